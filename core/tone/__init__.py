@@ -1,0 +1,1 @@
+"""The passive-aggression score: rules as data, read by one engine."""

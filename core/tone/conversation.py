@@ -1,0 +1,64 @@
+"""Which way the tone of an exchange is going: by position, never by person."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import accumulate
+from math import ceil
+from statistics import linear_regression
+
+from core.tone.result import MAX_SCORE
+
+# A change smaller than one light signal is noise.
+_NOTICEABLE = 10
+_LEVELS = "▁▂▃▄▅▆▇█"
+
+
+class Direction(StrEnum):
+    RISING = "rising"
+    STEADY = "steady"
+    EASING = "easing"
+
+
+@dataclass(frozen=True)
+class Trend:
+    direction: Direction
+    from_message: int | None = None  # counted from 1
+
+    def __str__(self) -> str:
+        since = f" from message {self.from_message}" if self.from_message else ""
+        return f"The tone is {self.direction}{since}"
+
+
+def trend_of(scores: Sequence[int]) -> Trend:
+    """Rising or easing when a fitted line and the clearest step both say so."""
+    if len(scores) < 2:
+        return Trend(Direction.STEADY)
+    slope = linear_regression(range(len(scores)), scores).slope
+    sign = 1 if slope > 0 else -1
+    position, step = _clearest_step([sign * score for score in scores])
+    if step < _NOTICEABLE or abs(slope) * (len(scores) - 1) < _NOTICEABLE / 2:
+        return Trend(Direction.STEADY)
+    while position > 1 and sign * (scores[position - 1] - scores[position - 2]) > 0:
+        position -= 1  # the step may be the steepest part of a climb that began earlier
+    return Trend(Direction.RISING if sign > 0 else Direction.EASING, position + 1)
+
+
+def _clearest_step(scores: Sequence[int]) -> tuple[int, float]:
+    """Where a jump upwards between two flat levels fits best, and its height."""
+    sums, size = list(accumulate(scores)), len(scores)
+    steps = {
+        cut: (sums[-1] - sums[cut - 1]) / (size - cut) - sums[cut - 1] / cut
+        for cut in range(1, size)
+    }
+    cut = max(steps, key=lambda cut: steps[cut] * (cut * (size - cut)) ** 0.5)
+    return cut, steps[cut]
+
+
+def chart(scores: Sequence[int], width: int = 24) -> tuple[str, str]:
+    """A row of bars, and its caption. In a long exchange a bar is the highest of several."""
+    each = ceil(len(scores) / width)
+    peaks = [max(scores[start : start + each]) for start in range(0, len(scores), each)]
+    bars = "".join(_LEVELS[ceil(peak * (len(_LEVELS) - 1) / MAX_SCORE)] for peak in peaks)
+    unit = "a message" if each == 1 else f"the highest of {each} messages"
+    return bars, f"Messages 1 to {len(scores):,}, left to right. Each bar is {unit}, 0 to 100."

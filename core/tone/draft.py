@@ -1,0 +1,127 @@
+"""A text as the rules see it: its own prose, cut into words and sentences."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from core.text import OPAQUE, Span, prose
+from core.tone.sentiment import Sentiment, sentiment_of, sentiment_of_prose
+
+# An emoji is a word, and a run of the same one is one word. Skin tones and joiners fall away.
+_EMOJI = "[\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
+_TOKEN = re.compile(
+    rf"""(?P<word> [^\W_]+ (?: ['._/\\@:][^\W_]+ )* | {OPAQUE} )
+    | (?P<face> [:;]-?[()DPp](?!\w) | (?P<emoji>{_EMOJI})(?!(?P=emoji)) )
+    | (?P<stop> [.!?…]+ | \n\s* )
+    | (?P<pause> [,;()\[\]–—]+ | : | --+ | (?<=\s)-(?=\s) )""",
+    re.VERBOSE,
+)
+
+# One spelling for each way of typing a word, so that a phrase is written once.
+_AUXILIARIES = "do does did is are was were has have had should would could must need"
+_SPELLINGS: dict[str, tuple[str, ...]] = {
+    **{verb + no: (verb, "not") for verb in _AUXILIARIES.split() for no in ("n't", "nt")},
+    **{
+        f"{subject}'{short}": (subject, full)
+        for subject in ("i", "you", "we", "they", "he", "she", "it", "that", "there", "who")
+        for short, full in (("m", "am"), ("re", "are"), ("ve", "have"), ("ll", "will"))
+    },
+    **{f"{subject}'d": (subject, "would") for subject in ("i", "you", "we", "they", "it")},
+    **{
+        f"{subject}'s": (subject, "is")
+        for subject in ("it", "that", "what", "there", "here", "he", "she", "who", "how", "where")
+    },
+    **{f"{verb}'ve": (verb, "have") for verb in ("should", "would", "could", "must")},
+    **dict.fromkeys(("can't", "cant", "cannot"), ("can", "not")),
+    **dict.fromkeys(("won't", "wont"), ("will", "not")),
+    **dict.fromkeys(("let's", "lets"), ("let", "us")),
+    **dict.fromkeys(("pls", "plz"), ("please",)),
+    **dict.fromkeys(("thx", "thanx"), ("thanks",)),
+    **dict.fromkeys(("u", "y'all"), ("you",)),
+    "im": ("i", "am"),
+    "ive": ("i", "have"),
+    "its": ("it", "is"),
+    "youre": ("you", "are"),
+    "youve": ("you", "have"),
+    "thats": ("that", "is"),
+    "whats": ("what", "is"),
+    "gonna": ("going", "to"),
+    "okay": ("ok",),
+    "msg": ("message",),
+}
+
+
+class Word(NamedTuple):
+    key: str
+    start: int
+    end: int
+    sentence: int
+    opens_clause: bool
+
+
+@dataclass
+class Sentence:
+    first: int
+    last: int
+    ending: Span | None = None
+
+
+class Draft:
+    def __init__(self, text: str, *, as_given: bool = False) -> None:
+        """With `as_given`, polarity is taken on the text itself, markup and all."""
+        self.text = text
+        self.prose = prose(text)
+        self.words, self.sentences = split(self.prose)
+        self.keys = [word.key for word in self.words]
+        self._as_given = as_given
+
+    @cached_property
+    def sentiment(self) -> Sentiment:
+        return sentiment_of(self.text) if self._as_given else sentiment_of_prose(self.prose)
+
+    def span(self, first: int, last: int) -> Span:
+        start, end = self.words[first].start, self.words[last].end
+        if self.text[end - 1] != self.prose[end - 1] and self.text[end - 1] == ":":
+            end = self.text.index(":", end) + 1  # an emoji, written as its name
+        return Span(start, end)
+
+    def sentence_span(self, sentence: Sentence) -> Span:
+        start, end = self.span(sentence.first, sentence.last)
+        return Span(start, sentence.ending.end if sentence.ending else end)
+
+    def ending(self, sentence: Sentence) -> str:
+        return sentence.ending.of(self.prose).replace("…", "...") if sentence.ending else ""
+
+    def closes_clause(self, position: int) -> bool:
+        return position + 1 == len(self.words) or self.words[position + 1].opens_clause
+
+
+def split(own_prose: str) -> tuple[list[Word], list[Sentence]]:
+    words: list[Word] = []
+    sentences: list[Sentence] = []
+    in_sentence = in_clause = False
+    for token in _TOKEN.finditer(own_prose):
+        kind = token.lastgroup
+        if kind == "pause":
+            in_clause = False
+        elif kind == "stop":
+            if in_sentence and token[0][0] != "\n":
+                sentences[-1].ending = Span(*token.span())
+            in_sentence = in_clause = False
+        else:
+            if not in_sentence:
+                sentences.append(Sentence(len(words), len(words)))
+            typed, (start, end) = token[0].lower(), token.span()
+            opens = not in_clause or kind == "face"
+            for key in _SPELLINGS.get(typed) or (typed,):
+                words.append(Word(key, start, end, len(sentences) - 1, opens))
+                opens = False
+            sentences[-1].last = len(words) - 1
+            in_sentence, in_clause = True, kind == "word"
+    return words, sentences
+
+
+def keys_of(phrase: str) -> tuple[str, ...]:
+    """A phrase from a rule file, spelled as a draft's words are."""
+    return tuple(word.key for word in split(prose(phrase))[0])
