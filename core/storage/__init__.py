@@ -1,0 +1,1 @@
+"""The database: labels and the few facts around them, never any message text."""
