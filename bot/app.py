@@ -1,0 +1,45 @@
+"""The one place that wires the store, the rules and the listeners into Bolt."""
+
+import logging
+import os
+
+from slack_bolt.async_app import AsyncApp
+
+from bot.listeners import (
+    agreement,
+    export,
+    forget,
+    home,
+    labels,
+    mood,
+    ratio,
+    summary,
+    tone,
+    triage,
+)
+from bot.listeners.request import Services
+from bot.listeners.router import Router
+
+# Bolt tries listeners in order, so the busiest come first.
+FEATURES = (tone, labels, mood, triage, ratio, summary, export, agreement, forget, home)
+
+
+def build_app(bot: Services, signing_secret: str | None) -> AsyncApp:
+    # With this set for some other program, Bolt would switch itself to OAuth.
+    os.environ.pop("SLACK_CLIENT_ID", None)
+    logger = logging.getLogger("slack_bolt")
+    logger.setLevel(logging.ERROR)  # below that, it formats and logs whole payloads
+    app = AsyncApp(
+        name="tonecheck",
+        logger=logger,
+        client=bot.slack.client,
+        signing_secret=signing_secret or "",
+        request_verification_enabled=bool(signing_secret),
+        # Otherwise Bolt polls for the ack every 10 ms. Slow work goes to `Request.after_ack`.
+        process_before_response=True,
+        attaching_conversation_kwargs_enabled=False,
+    )
+    router = Router(app, bot)
+    for feature in FEATURES:
+        feature.register(router)
+    return app

@@ -1,0 +1,66 @@
+"""Every name that Slack sends back to the bot."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from core.labels import Label
+
+
+class Commands(NamedTuple):
+    """Another app may own one of these names, so they are settings."""
+
+    tone: str = "/tonecheck"
+    mood: str = "/mood"
+    ratio: str = "/ratio"
+
+
+class Shortcut(StrEnum):
+    LABEL_POSITIVE = "label_positive"
+    LABEL_NEUTRAL = "label_neutral"
+    LABEL_NEGATIVE = "label_negative"
+    LABEL_SKIP = "label_skip"
+    TRIAGE_THREAD = "triage_thread"
+
+
+class Action(StrEnum):
+    EDIT_DRAFT = "edit_draft"
+    UNDO_LABEL = "undo_label"
+    SHOW_RATIO = "show_ratio"
+    SET_DENOMINATOR = "set_denominator"
+    POST_SUMMARY = "post_summary"
+    EXPORT_CSV = "export_csv"
+    COPY_SUMMARY = "copy_summary"
+    SET_SHARING = "set_sharing"
+    CONFIRM_FORGET = "confirm_forget"
+    CANCEL_FORGET = "cancel_forget"
+    RESUME_TRIAGE = "resume_triage"
+    TRIAGE_POSITIVE = "triage_positive"
+    TRIAGE_NEUTRAL = "triage_neutral"
+    TRIAGE_NEGATIVE = "triage_negative"
+    TRIAGE_SKIP = "triage_skip"
+    TRIAGE_BACK = "triage_back"
+    TRIAGE_UNDO = "triage_undo"
+
+
+class Dialog(StrEnum):
+    DRAFT = "check_draft"
+    TRIAGE = "triage"
+    CARD = "card"
+
+
+class BlockId(StrEnum):
+    DRAFT = "draft"
+    DENOMINATOR = "denominator"
+    NOTICE = "notice"
+    SUMMARY = "summary"
+    WAYS_BACK = "ways_back"
+
+
+class Event(StrEnum):
+    HOME_OPENED = "app_home_opened"
+    UNINSTALLED = "app_uninstalled"
+    TOKENS_REVOKED = "tokens_revoked"
+
+
+LABEL_SHORTCUTS = {Shortcut(f"label_{label}"): label for label in Label}
+TRIAGE_BUTTONS = {Action(f"triage_{label}"): label for label in Label}

@@ -1,0 +1,38 @@
+"""Logging that cannot leak a message.
+
+Libraries log whole payloads, and exceptions quote their input. So only this package's own
+lines are written in full. For the rest, the log has where it happened and never what was said.
+"""
+
+import logging
+import traceback
+from pathlib import Path
+
+
+class PrivateFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        if record.name.partition(".")[0] == "bot":
+            message = record.getMessage()
+        else:
+            message = f"in {record.module}.{record.funcName}:{record.lineno} (words withheld)"
+        line = f"{self.formatTime(record)} {record.levelname} {record.name} {message}"
+        error = record.exc_info[1] if record.exc_info else None
+        return "\n".join([line, *_trace(error)])
+
+
+def _trace(error: BaseException | None) -> list[str]:
+    if error is None:
+        return []
+    frames = [
+        f"    at {'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno} in {frame.name}"
+        for frame in traceback.extract_tb(error.__traceback__)
+    ]
+    return [f"  {type(error).__name__}", *frames, *_trace(error.__cause__)]
+
+
+def start_logging(level: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(PrivateFormatter())
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
+    logging.getLogger("bot").setLevel(level.upper())

@@ -1,0 +1,45 @@
+"""Running the text methods without holding up other people."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from core.tone.engine import Pack
+from core.tone.loading import load_pack
+from core.tone.result import ToneResult
+
+T = TypeVar("T")
+
+# Up to here, the rules take a few milliseconds: less than a hop to a thread and back.
+QUICK_LENGTH = 1_000
+
+
+class Scorer:
+    def __init__(self, rules: Pack) -> None:
+        self._packs = {False: rules, True: load_pack("classic")}
+        # Two queues, so that a short draft never waits behind a long one.
+        self._short = ThreadPoolExecutor(1, thread_name_prefix="short-texts")
+        self._long = ThreadPoolExecutor(1, thread_name_prefix="long-texts")
+        rules.check("Warming up.")  # loads TextBlob now, and not on someone's first command
+
+    def is_quick(self, text: str, classic: bool) -> bool:
+        return len(text) <= QUICK_LENGTH and not self._packs[classic].uses_model
+
+    async def check(self, text: str, classic: bool) -> ToneResult:
+        if self.is_quick(text, classic):
+            return self._packs[classic].check(text)
+        return await self.aside(self._packs[classic].check, text)
+
+    async def check_many(self, texts: Sequence[str], classic: bool) -> list[ToneResult]:
+        results = self._packs[classic].check_many(texts)
+        return await asyncio.wrap_future(self._long.submit(lambda: list(results)))
+
+    async def aside(self, method: Callable[[str], T], text: str) -> T:
+        # A dialog holds 3,000 characters, and its answer is due with the ack.
+        queue = self._short if len(text) <= 3 * QUICK_LENGTH else self._long
+        return await asyncio.wrap_future(queue.submit(method, text))
+
+    def close(self) -> None:
+        self._short.shutdown(cancel_futures=True)
+        self._long.shutdown(cancel_futures=True)

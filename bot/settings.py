@@ -1,0 +1,117 @@
+"""Settings, from the environment or a `.env` file, read once when a command starts."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from platformdirs import user_data_path
+from pydantic import BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bot.ids import Commands
+from core.errors import InputError
+from core.tone.engine import Pack
+from core.tone.loading import DEFAULT_PACK, load_pack
+
+_DEFAULT = Commands()
+
+CommandName = Annotated[
+    str,
+    BeforeValidator(lambda name: "/" + name.strip().removeprefix("/").lower()),
+    Field(pattern=r"^/[\w-]{1,31}$", description="a short name with no spaces, such as /vibe"),
+]
+WebAddress = Annotated[
+    str, Field(pattern=r"^https?://[^\s/]\S*$", description="an address that starts with https://")
+]
+
+
+def data_folder() -> Path:
+    return user_data_path("tonecheck", appauthor=False)
+
+
+class _Source(BaseSettings):
+    """A field's description completes the sentence "Set NAME to …"."""
+
+    model_config = SettingsConfigDict(
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        str_strip_whitespace=True,
+    )
+
+    @classmethod
+    def read(cls) -> Self:
+        try:
+            return cls()
+        except UnicodeDecodeError:
+            raise InputError("The .env file is not UTF-8: save it again as UTF-8.") from None
+        except ValidationError as error:
+            raise cls.mend(str(error.errors()[0]["loc"][0])) from None
+
+    @classmethod
+    def mend(cls, name: str) -> InputError:
+        return InputError(f"Set {name.upper()} to {cls.model_fields[name].description}.")
+
+
+class RuleSettings(_Source):
+    tonecheck_rules: str = DEFAULT_PACK
+    tonecheck_encoder: Path | None = None
+
+    def load_rules(self, instead: str | None = None) -> Pack:
+        return load_pack(instead or self.tonecheck_rules, encoder=self.tonecheck_encoder)
+
+
+class PortSetting(_Source):
+    port: int = Field(3000, ge=0, le=65535, description="a port number, such as 3000")
+
+
+class Settings(RuleSettings, PortSetting):
+    slack_bot_token: str | None = Field(
+        None,
+        pattern=r"^(xoxe\.)?xoxb-[\x21-\x7e]+$",
+        repr=False,
+        description="the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page",
+    )
+    slack_app_token: str | None = Field(
+        None,
+        pattern=r"^xapp-[\x21-\x7e]+$",
+        repr=False,
+        description="an app-level token (xapp-…) with connections:write, from Basic Information",
+    )
+    slack_signing_secret: str | None = Field(None, repr=False)
+    slack_api_url: WebAddress = "https://slack.com/api/"
+    host: str = "127.0.0.1"
+    database_url: str = Field(
+        default_factory=lambda: f"sqlite:///{data_folder() / 'tonecheck.db'}", repr=False
+    )
+    tonecheck_tone_command: CommandName = _DEFAULT.tone
+    tonecheck_mood_command: CommandName = _DEFAULT.mood
+    tonecheck_ratio_command: CommandName = _DEFAULT.ratio
+    tonecheck_retention_days: int | None = Field(
+        None, ge=1, le=36_500, description="a number of days from 1 to 36500, or leave it unset"
+    )
+    tonecheck_log_level: Annotated[
+        Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)
+    ] = Field("info", description="debug, info, warning or error")
+
+    @property
+    def commands(self) -> Commands:
+        names = Commands(
+            self.tonecheck_tone_command, self.tonecheck_mood_command, self.tonecheck_ratio_command
+        )
+        if len(set(names)) < len(names):
+            raise InputError("Give the three TONECHECK_…_COMMAND settings three different names.")
+        return names
+
+    @property
+    def uses_http(self) -> bool:
+        return bool(self.slack_signing_secret and not self.slack_app_token)
+
+    def require_slack(self) -> None:
+        if not self.slack_bot_token:
+            raise self.mend("slack_bot_token")
+        if not (self.slack_app_token or self.slack_signing_secret):
+            raise InputError(
+                "Set SLACK_APP_TOKEN (xapp-…) for Socket Mode or SLACK_SIGNING_SECRET for HTTP, "
+                "from the app's Basic Information page."
+            )

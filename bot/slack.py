@@ -1,0 +1,138 @@
+"""The way out to Slack: one connection pool, one retry policy, and its errors in plain words."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import aiohttp
+from slack_sdk.errors import SlackApiError, SlackClientError
+from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler
+from slack_sdk.web.async_client import AsyncWebClient
+from yarl import URL
+
+from bot.settings import Settings
+from core.errors import InputError
+
+SLACK_FAILURES = (SlackClientError, aiohttp.ClientError, TimeoutError)
+RETRIES = 5
+
+_TIMEOUT = aiohttp.ClientTimeout(total=30)
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_NO_UPLOADS = "This workspace does not let me upload files. Use Copy as text, or ask an admin."
+_REINSTALL = "Ask an admin to run `tonecheck doctor` and reinstall the app from its manifest."
+_EXPLANATIONS = {
+    "not_in_channel": "I am not in that channel. Invite me with /invite @tonecheck, and try again.",
+    "channel_not_found": "I cannot see that channel. Invite me with /invite @tonecheck.",
+    "is_archived": "That channel is archived, so nothing can be posted. Use Copy as text instead.",
+    "thread_not_found": "That thread has been deleted.",
+    "missing_scope": f"I lack a permission (a scope) for that. {_REINSTALL}",
+    "invalid_auth": f"Slack refused my token. {_REINSTALL}",
+    "token_revoked": f"Slack refused my token. {_REINSTALL}",
+    "expired_trigger_id": "Slack's time for opening the dialog ran out. Please try again.",
+    "ratelimited": "Slack is limiting my requests. Please try again in a minute.",
+    "restricted_action": "This workspace does not allow me to do that there.",
+    "file_uploads_disabled": _NO_UPLOADS,
+    "file_uploads_except_images_disabled": _NO_UPLOADS,
+    "file_type_not_allowed": _NO_UPLOADS,
+    "storage_limit_reached": _NO_UPLOADS,
+    "unreachable": "Slack did not answer, so I cannot tell if that worked. It is safe to retry.",
+}
+
+
+@dataclass(frozen=True)
+class Identity:
+    workspace_name: str
+    url: str
+    scopes: frozenset[str] | None
+
+
+class Slack:
+    def __init__(self, settings: Settings, session: aiohttp.ClientSession) -> None:
+        self._settings = settings
+        self._session = session
+        # Only a 429 is retried. After a lost connection the call may have worked.
+        self.client = self._client([AsyncRateLimitErrorRetryHandler(max_retry_count=RETRIES)])
+        self.without_retries = self._client([])
+
+    async def identify(self) -> Identity:
+        async with self._checking("slack_bot_token"):
+            who = await self.client.auth_test()
+        scopes = who.headers.get("x-oauth-scopes")
+        return Identity(
+            workspace_name=who.get("team", ""),
+            url=who.get("url") or "https://slack.com/",
+            scopes=None if scopes is None else frozenset(map(str.strip, scopes.split(","))),
+        )
+
+    async def socket_url(self) -> str:
+        async with self._checking("slack_app_token"):
+            app_token = self._settings.slack_app_token or ""
+            return str((await self.client.apps_connections_open(app_token=app_token))["url"])
+
+    async def respond(self, response_url: str, message: dict[str, Any]) -> bool:
+        """Whether Slack took it: a response URL works five times, for half an hour."""
+        for _ in range(RETRIES):
+            try:
+                async with self._session.post(
+                    response_url, json=message, proxy=self.client.proxy
+                ) as response:
+                    await response.read()
+            except SLACK_FAILURES:
+                return False
+            if response.status != 429:
+                return response.ok
+            await asyncio.sleep(retry_after(response.headers))
+        return False
+
+    def _client(self, retry_handlers: list[Any]) -> AsyncWebClient:
+        base_url = self._settings.slack_api_url.rstrip("/") + "/"
+        client = AsyncWebClient(
+            self._settings.slack_bot_token,
+            base_url=base_url,
+            session=self._session,
+            retry_handlers=retry_handlers,
+        )
+        if URL(base_url).host in _LOOPBACK:
+            client.proxy = None  # the SDK takes HTTPS_PROXY from the environment, but not NO_PROXY
+        return client
+
+    @asynccontextmanager
+    async def _checking(self, token: str) -> AsyncIterator[None]:
+        try:
+            yield
+        except SLACK_FAILURES as error:
+            if (code := error_code(error)) == "unreachable":
+                raise InputError(
+                    f"Slack does not answer at {self.client.base_url}: "
+                    "check the network and SLACK_API_URL."
+                ) from None
+            raise InputError(f"Slack said {code}. {Settings.mend(token)}") from None
+
+
+@asynccontextmanager
+async def connect(settings: Settings) -> AsyncIterator[Slack]:
+    connector = aiohttp.TCPConnector(limit=256)
+    async with aiohttp.ClientSession(connector=connector, timeout=_TIMEOUT) as session:
+        yield Slack(settings, session)
+
+
+def error_code(error: BaseException) -> str:
+    """Slack's own name for the failure, which is safe to log."""
+    if not isinstance(error, SlackApiError):
+        return "unreachable"
+    if getattr(error.response, "status_code", None) == 429:
+        return "ratelimited"
+    data = getattr(error.response, "data", None)
+    code = str(data.get("error")) if isinstance(data, dict) and data.get("error") else ""
+    return code if code.isidentifier() else "unreachable"
+
+
+def explain(error: BaseException) -> str:
+    code = error_code(error)
+    return _EXPLANATIONS.get(code, f"Slack refused that ({code}). Please try again.")
+
+
+def retry_after(headers: Any) -> float:
+    return float(headers.get("Retry-After") or headers.get("retry-after") or 1)

@@ -1,0 +1,129 @@
+"""Block Kit, within its limits.
+
+`mrkdwn` is for the bot's own words only. Whatever a person typed goes through `plain` or
+`rich`, where Slack gives no character a meaning.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from bot.ids import Action, BlockId, Dialog
+from core.summary import utc_time
+from core.wording import clipped
+
+Block = dict[str, Any]
+
+MAX_TEXT = 3_000
+MAX_VALUE = 2_000
+
+
+class Card(NamedTuple):
+    """`text` is what a notification or a screen reader gives in place of the blocks."""
+
+    text: str
+    blocks: list[Block]
+
+
+def escaped(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def plain(text: str, limit: int = MAX_TEXT) -> Block:
+    return {"type": "plain_text", "text": clipped(text, limit), "emoji": False}
+
+
+def mrkdwn(text: str) -> Block:
+    return {"type": "mrkdwn", "text": clipped(text, MAX_TEXT), "verbatim": True}
+
+
+def header(text: str) -> Block:
+    return {"type": "header", "text": plain(text, 150)}
+
+
+def section(text: str, **more: Any) -> Block:
+    return {"type": "section", "text": mrkdwn(text), **more}
+
+
+def fields(*texts: str) -> Block:
+    return {"type": "section", "fields": [mrkdwn(text) for text in texts]}
+
+
+def small_print(*lines: str) -> Block:
+    return {"type": "context", "elements": [mrkdwn("\n".join(lines))]}
+
+
+def divider() -> Block:
+    return {"type": "divider"}
+
+
+def run(text: str, *styles: str) -> Block:
+    element: Block = {"type": "text", "text": text}
+    return element | {"style": dict.fromkeys(styles, True)} if styles else element
+
+
+def rich(runs: Iterable[Block], kind: str = "section") -> Block:
+    elements = [element for element in runs if element["text"]] or [run(" ")]
+    return {"type": "rich_text", "elements": [{"type": f"rich_text_{kind}", "elements": elements}]}
+
+
+def fixed_width(text: str) -> Block:
+    return rich([run(text)], "preformatted")
+
+
+def button(text: str, action: Action, value: str = "-", style: str | None = None) -> Block:
+    element = {"type": "button", "text": plain(text, 75), "action_id": action, "value": value}
+    return element | {"style": style} if style else element
+
+
+def actions(*elements: Block, **more: Any) -> Block:
+    return {"type": "actions", "elements": list(elements), **more}
+
+
+def modal(dialog: Dialog, title: str, blocks: list[Block], state: str = "", **more: Any) -> Block:
+    return {
+        "type": "modal",
+        "callback_id": dialog,
+        "title": plain(title, 24),
+        "close": plain("Close"),
+        "private_metadata": state,
+        "blocks": blocks,
+        **more,
+    }
+
+
+def link(url: str, label: str) -> str:
+    return f"<{escaped(url)}|{label}>"
+
+
+def local_time(moment: datetime) -> str:
+    return f"<!date^{int(moment.timestamp())}^{{date_short}} {{time}}|{utc_time(moment)}>"
+
+
+def notice(text: str, *buttons: Block) -> Card:
+    """A sentence or two, which may quote what the person typed."""
+    blocks = [{"type": "section", "text": plain(text)}]
+    return Card(escaped(clipped(text, MAX_TEXT)), blocks + ([actions(*buttons)] if buttons else []))
+
+
+def with_notice(view: Block, card: Card) -> Block:
+    """An open dialog, with a card on top in place of the last one put there."""
+    top = [*card.blocks, divider()]
+    named = [block | {"block_id": f"{BlockId.NOTICE}:{i}"} for i, block in enumerate(top)]
+    rest = [block for block in view.get("blocks", []) if not _is(block, BlockId.NOTICE)]
+    return _refilled(view, named + rest)
+
+
+def with_card(view: Block, card: Card) -> Block:
+    """An open dialog, with a card in place of everything but its Back and Undo."""
+    ways_back = [block for block in view.get("blocks", []) if _is(block, BlockId.WAYS_BACK)]
+    return _refilled(view, card.blocks + ways_back)
+
+
+def _is(block: Block, block_id: BlockId) -> bool:
+    return str(block.get("block_id")).startswith(block_id)
+
+
+def _refilled(view: Block, blocks: list[Block]) -> Block:
+    kept = ("callback_id", "title", "submit", "private_metadata")
+    return modal(Dialog.CARD, "tonecheck", blocks) | {k: view[k] for k in kept if view.get(k)}
