@@ -1,0 +1,176 @@
+"""What the demo's page can ask for. It stands where Slack's own client would."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+
+from aiohttp import web
+
+from bot.demo.person import Person, as_slack_sends
+from bot.demo.sample import CHANNEL, RATERS
+from bot.demo.stand_in import StandIn
+from bot.demo.workspace import Json
+from bot.ids import Commands
+from bot.manifest import manifest
+from core.errors import InputError
+from core.text import require_length
+from core.triage import MAX_COMMENTS
+
+_PAGE = Path(__file__).with_name("page")
+_FEATURES = manifest(Commands())["features"]
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+@web.middleware
+async def _own_page_only(
+    request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
+) -> web.StreamResponse:
+    """Another site can send requests here, or point its own name at this address."""
+    if (
+        request.url.host not in ("127.0.0.1", "localhost")
+        or request.headers.get("Origin", f"http://{request.host}") != f"http://{request.host}"
+        or (request.path == "/do" and request.content_type != "application/json")
+    ):
+        raise web.HTTPForbidden
+    response = await handler(request)
+    if not response.prepared:
+        response.headers.update(_HEADERS)
+    return response
+
+
+class PageRoutes:
+    def __init__(self, slack: StandIn) -> None:
+        self.ready = asyncio.Event()  # set once the bot has connected
+        self._slack = slack
+        self._workspace = slack.workspace
+        self._pages: set[web.WebSocketResponse] = set()
+        slack.site.middlewares.append(_own_page_only)
+        slack.site.on_shutdown.append(self._close_pages)
+        slack.site.add_routes(
+            [
+                web.get("/", self._index),
+                web.static("/page", _PAGE),
+                web.get("/screen/{user}", self._stream_screen),
+                web.post("/do", self._do),
+                web.get("/files/{id}", self._download),
+            ]
+        )
+
+    async def _index(self, _: web.Request) -> web.FileResponse:
+        await self.ready.wait()
+        return web.FileResponse(_PAGE / "index.html")
+
+    async def _download(self, request: web.Request) -> web.Response:
+        if (content := self._workspace.files.get(request.match_info["id"])) is None:
+            raise web.HTTPNotFound
+        headers = {"Content-Disposition": "attachment"}
+        return web.Response(body=content, content_type="text/csv", headers=headers)
+
+    async def _stream_screen(self, request: web.Request) -> web.WebSocketResponse:
+        if (user := request.match_info["user"]) not in RATERS:
+            raise web.HTTPNotFound
+        page = web.WebSocketResponse()
+        await page.prepare(request)
+
+        async def push() -> None:
+            with suppress(ConnectionError):
+                while True:
+                    version = self._workspace.version
+                    await page.send_json(self._screen(user))
+                    await self._workspace.changed_since(version)
+
+        self._pages.add(page)
+        pushing = asyncio.create_task(push())
+        try:
+            await page.receive()  # the page only listens, so this ends when it leaves
+        finally:
+            pushing.cancel()
+            self._pages.discard(page)
+        return page
+
+    async def _close_pages(self, _: web.Application) -> None:
+        for page in list(self._pages):
+            await page.close()
+
+    def _screen(self, user: str) -> Json:
+        workspace, screen = self._workspace, self._workspace.screens[user]
+        messages = [
+            message | {"channel": channel.id, "link": workspace.link(channel.id, message)}
+            for channel in workspace.channels.values()
+            if user in channel.members
+            for message in channel.messages.values()
+        ]
+        private = [message | {"private": True} for message in screen.private.values()]
+        return {
+            "channel": CHANNEL,
+            "raters": RATERS,
+            "names": {id_: each.name for id_, each in workspace.screens.items()},
+            "commands": _FEATURES["slash_commands"],
+            "shortcuts": _FEATURES["shortcuts"],
+            "messages": sorted(messages + private, key=lambda message: message["ts"]),
+            "dialog": screen.dialog,
+            "home": screen.home,
+        }
+
+    async def _do(self, request: web.Request) -> web.Response:
+        try:
+            deed = await request.json()
+            if deed["user"] not in RATERS:
+                raise KeyError("user")
+            person = Person(self._slack, deed["user"])
+            if deed["type"] == "paste":
+                return web.json_response({"thread_ts": self._paste(person, deed["text"])})
+            await self._carry_out(person, deed)
+        except InputError as error:
+            return web.json_response({"problem": str(error)})
+        except (TimeoutError, ConnectionError):
+            return web.json_response({"problem": "The bot did not answer in time."})
+        except (KeyError, TypeError, ValueError):
+            raise web.HTTPBadRequest from None
+        return web.json_response({})
+
+    async def _carry_out(self, person: Person, deed: Json) -> None:
+        match deed["type"]:
+            case "message":
+                await self._send(person, deed["text"], deed.get("thread_ts"))
+            case "message_action":
+                await person.shortcut(CHANNEL, deed["message_ts"], deed["callback_id"])
+            case "block_actions":
+                await person.act(deed["surface"], deed["action"], deed["values"])
+            case "view_submission":
+                await person.submit(deed["values"])
+            case "view_closed":
+                person.close_dialog()
+            case "app_home_opened":
+                await person.open_home()
+            case _:
+                raise KeyError("type")
+
+    async def _send(self, person: Person, text: str, thread_ts: str | None) -> None:
+        if not text.startswith("/"):
+            require_length(text)
+            self._workspace.post(CHANNEL, person.id, as_slack_sends(text), thread_ts)
+            return
+        command, rest = [*text.split(maxsplit=1), ""][:2]
+        if thread_ts:
+            raise InputError("As in Slack, commands do not work inside a thread.")
+        if command.lower() not in Commands():
+            raise InputError(f"That is not a command here. Try {', '.join(Commands())}.")
+        await person.command(CHANNEL, command.lower(), as_slack_sends(rest))
+
+    def _paste(self, person: Person, text: str) -> str:
+        comments = [line for line in text.splitlines() if line.strip()]
+        if not 1 <= len(comments) <= MAX_COMMENTS:
+            raise InputError(
+                f"That is {len(comments):,} comments. Paste 1 to {MAX_COMMENTS}, one a line."
+            )
+        require_length(max(comments, key=len))
+        thread_ts = self._workspace.post(CHANNEL, person.id, "Pasted comments")["ts"]
+        for comment in comments:
+            self._workspace.post(CHANNEL, "UPASTED", as_slack_sends(comment), thread_ts)
+        return str(thread_ts)

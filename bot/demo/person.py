@@ -1,0 +1,89 @@
+"""A person at a Slack client: each thing they do, as the payload that Slack would send."""
+
+import html
+import re
+
+from bot.demo.stand_in import StandIn
+from bot.demo.workspace import Json, Screen, new_id
+
+_ADDRESS = re.compile(r"https?://(?:(?!&lt;|&gt;)[^\s|])+")
+
+
+def as_slack_sends(typed: str) -> str:
+    return _ADDRESS.sub(r"<\g<0>>", html.escape(typed, quote=False))
+
+
+class Person:
+    def __init__(self, slack: StandIn, user: str) -> None:
+        self.id = user
+        self.team = slack.workspace.team
+        self._slack = slack
+
+    @property
+    def screen(self) -> Screen:
+        return self._slack.workspace.screens[self.id]
+
+    async def command(self, channel: str, command: str, text: str) -> None:
+        ack = await self._slack.deliver(
+            "slash_commands",
+            {
+                "command": command,
+                "text": text,
+                "team_id": self.team,
+                "user_id": self.id,
+                "channel_id": channel,
+                "channel_name": self._slack.workspace.channels[channel].name,
+                "trigger_id": self._slack.api.new_trigger(self.id),
+                "response_url": self._slack.new_response_url(self.id, channel),
+            },
+        )
+        if ack:
+            self._slack.show_response(self.id, channel, ack)
+
+    async def shortcut(self, channel: str, ts: str, callback_id: str) -> None:
+        message = self._slack.workspace.channels[channel].messages[ts]
+        about = {"callback_id": callback_id, "message": message, "message_ts": ts}
+        await self._interact("message_action", about | self._in_channel(channel))
+
+    async def act(self, surface: Json, action: Json, values: Json | None = None) -> None:
+        """Use a control on a private message or a view, whose inputs hold `values`."""
+        state = {"state": {"values": values or {}}}
+        if "channel" in surface:
+            container = {"type": "message", "is_ephemeral": True, "message_ts": surface["ts"]}
+            container |= {"thread_ts": surface["thread_ts"]} if surface["thread_ts"] else {}
+            where = state | self._in_channel(surface["channel"], surface["ts"])
+        else:
+            container, where = {"type": "view", "view_id": surface["id"]}, {"view": surface | state}
+        await self._interact("block_actions", where | {"container": container, "actions": [action]})
+
+    async def submit(self, values: Json) -> None:
+        dialog = self.screen.dialog or {}
+        ack = await self._interact(
+            "view_submission", {"view": dialog | {"state": {"values": values}}}
+        )
+        if ack.get("response_action") != "update":
+            self.close_dialog()
+        elif self.screen.dialog:
+            self._slack.api.show_dialog(self.id, ack["view"], dialog["id"])
+
+    def close_dialog(self) -> None:
+        self.screen.dialog = None
+        self._slack.workspace.touch()
+
+    async def open_home(self) -> None:
+        await self.cause({"type": "app_home_opened", "user": self.id, "tab": "home"})
+
+    async def cause(self, event: Json) -> None:
+        callback = {"type": "event_callback", "team_id": self.team, "event_id": new_id("Ev")}
+        await self._slack.deliver("events_api", callback | {"event": event})
+
+    def _in_channel(self, channel: str, source_ts: str | None = None) -> Json:
+        return {
+            "channel": {"id": channel, "name": self._slack.workspace.channels[channel].name},
+            "response_url": self._slack.new_response_url(self.id, channel, source_ts),
+        }
+
+    async def _interact(self, kind: str, details: Json) -> Json:
+        who = {"team": {"id": self.team}, "user": {"id": self.id, "team_id": self.team}}
+        trigger = {"trigger_id": self._slack.api.new_trigger(self.id)}
+        return await self._slack.deliver("interactive", {"type": kind} | who | trigger | details)

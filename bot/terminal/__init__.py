@@ -1,0 +1,1 @@
+"""The same results as in Slack, for a terminal or a script."""

@@ -1,0 +1,60 @@
+"""`tonecheck ratio`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from rich.text import Text
+
+from bot.terminal.files import read_labels
+from bot.terminal.output import show, show_json, styled
+from bot.terminal.sources import each_text, refuse_both
+from core.labels import Counts, Label
+from core.ratio import compute_ratio
+from core.summary import LIMITS, PATTERNS, Summary, coverage, nothing_counted
+from core.typed_counts import parse_counts
+
+COLOURS = {Label.POSITIVE: "green", Label.NEUTRAL: "blue", Label.NEGATIVE: "red", Label.SKIP: "dim"}
+
+
+def ratio(words: Sequence[str], file: Path | None, as_json: bool) -> None:
+    refuse_both(words, file)
+    if not file:
+        each_text(
+            words, "ratio", lambda text: _report(parse_counts(text), "Typed counts.", as_json)
+        )
+        return
+    rows = Counter(read_labels(file))
+    counts = Counts(*(rows[label] for label in Label))
+    covered = coverage(counts.labelled, rows.total(), "row", "rows")
+    _report(counts, f"The labels in {file}: {covered}.", as_json)
+
+
+def bar(summary: Summary) -> Text:
+    return Text().join(styled(cells, COLOURS[label]) for label, cells in summary.bar.items())
+
+
+def _report(counts: Counts, source: str, as_json: bool) -> None:
+    figures = compute_ratio(counts)
+    if as_json:
+        show_json(asdict(figures))
+    elif not counts.counted:
+        show(nothing_counted(counts), "Give positive, neutral and negative counts, as in 60 30 10.")
+    else:
+        summary = Summary(figures)
+        value, detail = summary.ratio
+        show(
+            styled(summary.headline, "bold"),
+            bar(summary),
+            *(
+                Text.assemble((PATTERNS[label], COLOURS[label]), f" {line}")
+                for label, line in summary.legend.items()
+            ),
+            "",
+            styled(f"Ratio {value}" if figures.ratio else value, "bold"),
+            f"{detail}, positive to negative" if figures.ratio else detail.capitalize(),
+            "",
+            *summary.shares,
+            styled("\n".join([*summary.notes, source, *LIMITS]), "dim"),
+        )

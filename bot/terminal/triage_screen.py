@@ -1,0 +1,122 @@
+"""The full-screen list for labelling comments."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.widgets import DataTable, Footer, Static
+
+from bot.terminal.output import inert, one_line, styled
+from bot.terminal.ratio import COLOURS, bar
+from core.errors import ToneCheckError
+from core.labels import Label
+from core.ratio import compute_ratio
+from core.summary import Summary, coverage, nothing_counted
+from core.text import shown
+from core.triage import Triage
+from core.wording import meter
+
+KEYS = {"1": Label.POSITIVE, "2": Label.NEUTRAL, "3": Label.NEGATIVE, "0": Label.SKIP}
+
+
+class TriageScreen(App[None]):
+    ENABLE_COMMAND_PALETTE = False
+    CSS = """
+    #progress, #ratio { padding: 0 1; }
+    #list { height: 1fr; margin-top: 1; overflow-x: hidden; }
+    #reading { height: 7; border: round $primary; padding: 0 1; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(key, f"label('{label}')", label.capitalize()) for key, label in KEYS.items()),
+        Binding("u,ctrl+z,backspace", "undo", "Undo", key_display="u"),
+        Binding("e", "export", "Export"),
+        Binding("q,escape,ctrl+c", "quit", "Quit", key_display="q"),
+    ]
+
+    def __init__(self, work: Triage, export: Callable[[], tuple[Path, str]]) -> None:
+        super().__init__()
+        self._work = work
+        self._export = export
+        self._list: DataTable[Text] = DataTable(id="list", cursor_type="row", show_header=False)
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="progress")
+        yield Static(id="ratio")
+        yield self._list
+        with VerticalScroll(id="reading"):
+            yield Static(id="comment")
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self._list.add_column("", key="number")
+        self._list.add_column("", key="label", width=8)
+        self._list.add_column("", key="comment")
+        for position, (comment, label) in enumerate(
+            zip(self._work.comments, self._work.labels, strict=True)
+        ):
+            cells = (styled(str(position + 1), "dim"), _cell(label), styled(one_line(comment, 200)))
+            self._list.add_row(*cells, key=str(position))
+        self._list.move_cursor(row=self._work.next_unlabelled() or 0)
+        self._show_figures()
+
+    def on_data_table_row_highlighted(self) -> None:
+        position = self._list.cursor_row
+        reading = self.query_one("#reading")
+        reading.border_title = f"Comment {position + 1} of {len(self._work.comments)}"
+        reading.scroll_home(animate=False)
+        self.query_one("#comment", Static).update(styled(shown(self._work.comments[position])))
+
+    def action_label(self, label: str) -> None:
+        position = self._list.cursor_row
+        try:
+            self._work.label(position, Label(label))
+        except ToneCheckError as error:
+            self._complain(error)
+            return
+        following = self._work.next_unlabelled(after=position)
+        self._changed(position, go_to=position if following is None else following)
+
+    def action_undo(self) -> None:
+        try:
+            if (position := self._work.undo()) is not None:
+                self._changed(position, go_to=position)
+        except ToneCheckError as error:
+            self._complain(error)
+
+    def action_export(self) -> None:
+        try:
+            path, summary = self._export()
+        except ToneCheckError as error:
+            self._complain(error)
+            return
+        self.copy_to_clipboard(summary)
+        self.notify(inert(f"Wrote {path}. The summary is printed when you quit."), markup=False)
+
+    def _complain(self, error: ToneCheckError) -> None:
+        self.notify(inert(str(error)), severity="error", markup=False)
+
+    def _changed(self, position: int, go_to: int) -> None:
+        self._list.update_cell(str(position), "label", _cell(self._work.labels[position]))
+        self._list.move_cursor(row=go_to)
+        self._show_figures()
+
+    def _show_figures(self) -> None:
+        counts, total = self._work.counts, len(self._work.comments)
+        covered = coverage(counts.labelled, total, "comment", "comments")
+        done = " · all done: e exports" if counts.labelled == total else ""
+        progress = f"{meter(counts.labelled, total, 24)} {covered} labelled{done}"
+        self.query_one("#progress", Static).update(styled(progress))
+        figures = styled(f"{nothing_counted(counts)}\n")
+        if counts.counted:
+            summary = Summary(compute_ratio(counts))
+            ratio = f"Ratio {summary.figures.ratio}" if summary.figures.ratio else "No ratio"
+            figures = bar(summary) + styled(f" {counts}\n{ratio} · {summary.headline}")
+        self.query_one("#ratio", Static).update(figures)
+
+
+def _cell(label: Label | None) -> Text:
+    return styled(label, COLOURS[label]) if label else styled("·", "dim")
