@@ -53,6 +53,10 @@ def small_print(*lines: str) -> Block:
     return {"type": "context", "elements": [mrkdwn("\n".join(lines))]}
 
 
+def small_quote(text: str) -> Block:
+    return {"type": "context", "elements": [plain(text)]}
+
+
 def divider() -> Block:
     return {"type": "divider"}
 

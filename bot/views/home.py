@@ -35,7 +35,7 @@ def _thread(report: Report) -> list[b.Block]:
         buttons.insert(0, b.button("Resume", Action.RESUME_TRIAGE, resume, "primary"))
     if progress.thread:
         title = clipped(" ".join(shown(progress.thread.parent.text).split()), 120) or "(no text)"
-        bar = f"`{meter(progress.counts.labelled, len(progress.replies))}` "
+        bar = f"{meter(progress.counts.labelled, len(progress.replies), 10)} "
     else:
         title, bar = "A thread that I cannot read now", ""
     return [

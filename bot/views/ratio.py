@@ -91,9 +91,10 @@ def thread_card(report: Report, lead: Denominator, commands: Commands) -> b.Card
         blocks.append(b.actions(*buttons))
     where = b.link(report.url, "this thread")
     whose = f"Your labels on {report.coverage} in {where}, as of {b.local_time(report.as_of)}."
-    limits = LIMITS if progress.counts.counted else ()
     if progress.thread or progress.counts.labelled:
-        blocks.append(b.small_print(whose, *report.edits, *limits))
+        blocks.insert(1, b.small_print(whose, *report.edits))
+    if progress.counts.counted:
+        blocks.append(b.small_print(*LIMITS))
     return b.Card(text, blocks)
 
 
@@ -147,11 +148,11 @@ def comparison(first: Report, second: Report) -> b.Card:
 
 
 def _figures(summary: Summary) -> list[b.Block]:
-    leading, other = summary.shares
     blocks = [
         b.header(summary.headline),
         b.fixed_width(summary.chart),
-        b.fields(_ratio(summary), f"*Positive share*\n{leading}\n{other}"),
+        b.section(_ratio(summary)),
+        b.section("\n".join(summary.shares)),
     ]
     return blocks + ([b.small_print(*summary.notes)] if summary.notes else [])
 

@@ -71,7 +71,7 @@ def conversation_card(results: Sequence[ToneResult]) -> b.Card:
 
 def _result(result: ToneResult, last_score: int | None = None) -> list[b.Block]:
     dot = "⚪" if result.notice and not result.score else _DOTS[result.verdict]
-    gauge = f"`{meter(result.score, MAX_SCORE)}`"
+    gauge = meter(result.score, MAX_SCORE)
     if last_score is not None:
         gauge += f"\nBefore: {last_score} → now: *{result.score}*"
     blocks = [b.header(f"{dot} {result.headline}"), b.section(gauge)]

@@ -40,15 +40,15 @@ def reply_view(progress: Progress, reply: Message, url: str, state: TriageState)
         for action, label in TRIAGE_BUTTONS.items()
     ]
     blocks = [
-        b.small_print("The thread began"),
-        b.rich([b.run(_readable(progress.thread.parent, _PARENT_ROOM))], "quote"),
+        b.small_quote(f"The thread began: {_readable(progress.thread.parent, _PARENT_ROOM)}"),
+        b.divider(),
         b.section(f"*Reply {position + 1:,} of {total:,}*"),
         # Above the reply, the buttons stay under the pointer however long the reply is.
         b.actions(*choices),
-        b.rich([b.run(_readable(reply, _REPLY_ROOM))]),
+        b.rich([b.run(_readable(reply, _REPLY_ROOM))], "quote"),
         b.small_print(f"{_standing(reply, mark)}{b.link(url, 'Open in Slack')}"),
         b.divider(),
-        b.small_print(f"`{meter(done, total)}` {done:,} of {total:,} labelled"),
+        b.small_print(f"{meter(done, total)} {done:,} of {total:,} labelled"),
         *_ways_back(progress, position, state),
     ]
     return b.modal(Dialog.TRIAGE, _TITLE, blocks, state.pack())

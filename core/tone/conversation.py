@@ -55,7 +55,7 @@ def _clearest_step(scores: Sequence[int]) -> tuple[int, float]:
     return cut, steps[cut]
 
 
-def chart(scores: Sequence[int], width: int = 24) -> tuple[str, str]:
+def chart(scores: Sequence[int], width: int = 30) -> tuple[str, str]:
     """A row of bars, and its caption. In a long exchange a bar is the highest of several."""
     each = ceil(len(scores) / width)
     peaks = [max(scores[start : start + each]) for start in range(0, len(scores), each)]
