@@ -55,6 +55,11 @@ def read_examples(path: Path) -> Iterator[tuple[str, bool]]:
     return _read(path, ["text", "label"], lambda text, label: (_text(text), _flag(label)))
 
 
+def read_threads(path: Path) -> Iterator[str]:
+    """Each example's thread, which training splits by."""
+    return _read(path, ["thread"], str)
+
+
 def _text(cell: object) -> str:
     if not isinstance(cell, str | None):
         raise InputError(f"{quoted(json.dumps(cell, default=str))} is not text.")
