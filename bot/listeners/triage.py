@@ -122,5 +122,5 @@ async def _view(
     if reply:
         return views.reply_view(progress, reply, bot.link_to(progress.ref, reply.ts), state)
     if not fresh:  # replies may have come, gone or changed since the thread was read
-        return await _view(request, bot, ref, state, fresh=True)
+        return await _view(request, bot, ref, state, after=after, fresh=True)
     return views.finished(progress, thread_card(report, Denominator.ALL, bot.commands), state)

@@ -1,6 +1,5 @@
 """Reading messages and labels from files, a record at a time."""
 
-import codecs
 import csv
 import io
 import json
@@ -10,6 +9,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import chain, count, islice
 from pathlib import Path
+from types import SimpleNamespace
 from typing import IO, Any, NamedTuple, TypeVar
 
 import ijson
@@ -80,7 +80,7 @@ def _flag(cell: object) -> bool:
 def _read(path: Path, columns: Sequence[str], convert: Callable[..., T]) -> Iterator[T]:
     name = "Standard input" if path == STANDARD_INPUT else str(path)
     try:
-        with _opened(path) as file:
+        with _opened(path) as raw, io.TextIOWrapper(raw, encoding="utf-8-sig") as file:
             for where, cells in _reader(path, columns)(file, columns):
                 try:
                     yield convert(*cells)
@@ -96,7 +96,7 @@ def _read(path: Path, columns: Sequence[str], convert: Callable[..., T]) -> Iter
 
 def _reader(
     path: Path, columns: Sequence[str]
-) -> Callable[[IO[bytes], Sequence[str]], Iterator[_Record]]:
+) -> Callable[[IO[str], Sequence[str]], Iterator[_Record]]:
     readers = {"": _csv, ".csv": _csv, ".tsv": _csv, ".jsonl": _jsonl, ".ndjson": _jsonl}
     if list(columns) == ["text"]:
         readers |= {".txt": _txt, ".json": _slack_export, "": _txt}
@@ -126,22 +126,21 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
         yield file
 
 
-def _lines(file: IO[bytes]) -> Iterator[str]:
-    text = io.TextIOWrapper(file, encoding="utf-8-sig")
+def _lines(file: IO[str]) -> Iterator[str]:
     for number in count(1):
-        if not (line := text.readline(_LONGEST_LINE)):
+        if not (line := file.readline(_LONGEST_LINE)):
             return
         if len(line) == _LONGEST_LINE:
             raise InputError(f"line {number}: a message may be {MAX_LENGTH:,} characters at most.")
         yield line
 
 
-def _txt(file: IO[bytes], columns: Sequence[str]) -> Iterator[_Record]:
+def _txt(file: IO[str], columns: Sequence[str]) -> Iterator[_Record]:
     for number, line in enumerate(_lines(file), 1):
         yield _Record(f"line {number}", [line.removesuffix("\n")])
 
 
-def _jsonl(file: IO[bytes], columns: Sequence[str]) -> Iterator[_Record]:
+def _jsonl(file: IO[str], columns: Sequence[str]) -> Iterator[_Record]:
     for number, line in enumerate(_lines(file), 1):
         if not line.strip():
             continue
@@ -154,9 +153,9 @@ def _jsonl(file: IO[bytes], columns: Sequence[str]) -> Iterator[_Record]:
         yield _Record(f"line {number}", _values(record, columns, f"line {number}"))
 
 
-def _slack_export(file: IO[bytes], columns: Sequence[str]) -> Iterator[_Record]:
+def _slack_export(file: IO[str], columns: Sequence[str]) -> Iterator[_Record]:
     try:
-        events = ijson.parse(codecs.EncodedFile(file, "utf-8", "utf-8-sig"))
+        events = ijson.parse(SimpleNamespace(read=lambda size: file.read(size).encode()))
         first = next(events)
         if first[1] != "start_array":
             raise InputError("line 1: a channel's export is a list of messages, starting with [.")
@@ -176,12 +175,14 @@ def _values(record: object, columns: Sequence[str], where: str) -> list[Any]:
     return [values[column] for column in columns]
 
 
-def _csv(file: IO[bytes], columns: Sequence[str]) -> Iterator[_Record]:
+def _csv(file: IO[str], columns: Sequence[str]) -> Iterator[_Record]:
     csv.field_size_limit(_LONGEST_LINE)
     lines = _lines(file)
-    above, delimiter, header = _find_header(lines, columns)
+    above, delimiter, cells = _find_header(lines, columns)
+    header = [_column_name(cell) for cell in cells]
     positions = [header.index(column) for column in columns]
-    rows = csv.reader(lines, delimiter=delimiter, strict=True)
+    is_padded = any(cell.startswith(" ") for cell in cells)  # typed as `id, text`
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=is_padded, strict=True)
     where = f"line {above + 1}"
     try:
         for row in rows:
@@ -202,11 +203,15 @@ def _find_header(lines: Iterator[str], columns: Sequence[str]) -> tuple[int, str
     for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER), 1):
         splits = {each: next(csv.reader([line], delimiter=each), []) for each in _DELIMITERS}
         for delimiter, cells in splits.items():
-            header = [cell.strip().strip('"').lower() for cell in cells]
+            header = [_column_name(cell) for cell in cells]
             if all(column in header for column in columns):
                 if any(header.count(column) > 1 for column in columns):
                     raise InputError(f"line {number}: two columns have the same name. Rename one.")
                 # With one column there is no separator, and commas belong to the text.
-                return number, delimiter if len(header) > 1 else _NO_DELIMITER, header
+                return number, delimiter if len(header) > 1 else _NO_DELIMITER, cells
     names = listed(f"“{column}”" for column in columns)
     raise InputError(f"near the top: no header row names {names}. Add one, or rename the column.")
+
+
+def _column_name(cell: str) -> str:
+    return cell.strip().strip('"').lower()

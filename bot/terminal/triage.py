@@ -29,7 +29,9 @@ def triage(file: Path, export_to: Path | None) -> None:
         _write(work, export_to)
     else:
         _take_keyboard()
-        TriageScreen(work, lambda: _export(work, Path("comments") if is_paste else file)).run()
+        TriageScreen(
+            work, lambda: export_beside(work, Path("comments") if is_paste else file)
+        ).run()
     show(_summary(work))
 
 
@@ -42,7 +44,7 @@ def _take_keyboard() -> None:
         raise InputError("Labelling needs a terminal. Without one, use --export FILE.") from None
 
 
-def _export(work: Triage, beside: Path) -> tuple[Path, str]:
+def export_beside(work: Triage, beside: Path) -> tuple[Path, str]:
     """Write the CSV and the summary under a name that replaces nothing."""
     names = (f"{beside.stem}-labels{'' if n == 1 else f'-{n}'}.csv" for n in count(1))
     path = next(path for path in map(beside.with_name, names) if not path.exists())

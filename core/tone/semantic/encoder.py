@@ -1,5 +1,6 @@
 """all-MiniLM-L6-v2 on ONNX Runtime. The model comes to the text, and no text leaves."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -81,6 +82,7 @@ def _in_folder(folder: Path, name: str) -> str:
 def _fetch(name: str) -> str:
     if isinstance(cached := try_to_load_from_cache(MODEL, name, revision=_REVISION), str):
         return cached
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # it warns at every retry
     try:
         return hf_hub_download(MODEL, name, revision=_REVISION)
     except Exception as error:  # the hub passes on whatever its HTTP client raises
