@@ -1,0 +1,40 @@
+import pytest
+
+from tests.harness import words
+
+
+async def labels(slack, rater="UANA", workspace="TSTANDIN"):
+    return await slack.bots[0].store.count_labels(workspace, rater, None)
+
+
+async def test_forget_asks_first_and_takes_only_what_was_asked(slack):
+    first, second = slack.thread(2), slack.thread(1)
+    for person, thread in ((slack.ana, first), (slack.ana, second), (slack.ben, first)):
+        await person.label(thread, "++")
+    assert "Delete your 3 labels" in words(await slack.ana.run("/ratio forget"))
+    await slack.ana.press("cancel_forget")
+    assert "not a link" in words(await slack.ana.run("/ratio forget that"))
+    await slack.ana.run(f"/ratio forget {slack.link(first, 0)}")
+    assert await labels(slack) == 3
+    assert "Deleted 2 labels" in words(await slack.ana.press("confirm_forget"))
+    await slack.ana.run("/ratio Forget")
+    await slack.ana.press("confirm_forget")
+    assert (await labels(slack), await labels(slack, "UBEN")) == (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("event", "left"),
+    [
+        ({"type": "app_uninstalled"}, 0),
+        ({"type": "tokens_revoked", "tokens": {"bot": ["UBOT"]}}, 0),
+        ({"type": "tokens_revoked", "tokens": {"oauth": ["UANA"]}}, 1),
+    ],
+)
+async def test_uninstalling_deletes_that_workspace_alone(slack, event, left):
+    thread = slack.thread(1)
+    slack.ben.team = "TOTHER"
+    for person in (slack.ana, slack.ben):
+        await person.label(thread, "+")
+    for _ in range(2):  # Slack redelivers events
+        await slack.ana.cause(event)
+    assert (await labels(slack), await labels(slack, "UBEN", "TOTHER")) == (left, 1)

@@ -1,0 +1,42 @@
+from tests.harness import GENERAL, words
+
+
+async def test_a_label_is_confirmed_privately_in_its_thread(slack):
+    thread = slack.thread(4)
+    card = await slack.ana.label(thread, "++s-")
+    assert "Labelled *negative*" in words(card)
+    assert "2 positive · 0 neutral · 1 negative · 1 skipped" in words(card)
+    assert card["thread_ts"] == thread.ts
+    assert set(slack.calls) <= {"auth.test", "apps.connections.open"}
+    assert "Ratio 2 : 1" in words(await slack.ana.press("show_ratio"))
+
+
+async def test_undo_restores_what_was_replaced(slack):
+    thread = slack.thread(1)
+    first = await slack.ana.label(thread, "+")
+    assert "(it was positive)" in words(await slack.ana.label(thread, "-"))
+    await slack.ana.press("undo_label", first)
+    assert "has changed since" in words(slack.ana.card)
+    second = list(slack.ana.screen.private.values())[1]
+    await slack.ana.press("undo_label", second)
+    assert "is *positive* again" in words(slack.ana.screen.private[second["ts"]])
+    await slack.ana.press("undo_label", first)
+    assert "Nothing is counted yet" in words(await slack.ana.run("/ratio"))
+
+
+async def test_only_a_persons_reply_takes_a_label(slack):
+    thread = slack.thread(1)
+    alone = slack.workspace.post(GENERAL, "UCY", "Hello")["ts"]
+    bots = slack.workspace.post(GENERAL, "UX", "Beep", thread.ts, bot_id="BX")["ts"]
+    for ts, why in ((thread.ts, "first message"), (alone, "not in a thread"), (bots, "from a bot")):
+        await slack.ana.use("label_positive", GENERAL, ts)
+        assert why in words(slack.ana.card)
+    assert "Nothing is counted yet" in words(await slack.ana.run("/ratio"))
+
+
+async def test_two_raters_and_two_workspaces_never_mix(slack):
+    thread = slack.thread(2)
+    await slack.ana.label(thread, "++")
+    assert "0 positive · 0 neutral · 1 negative" in words(await slack.ben.label(thread, "-"))
+    slack.ana.team = "TOTHER"
+    assert "Nothing is counted yet" in words(await slack.ana.run(f"/ratio {thread.link}"))

@@ -1,0 +1,59 @@
+import re
+from pathlib import Path
+from unittest.mock import Mock
+
+import yaml
+
+from bot.app import FEATURES
+from bot.ids import Action, Commands
+
+ROOT = Path(__file__).parents[2]
+MANIFEST = yaml.safe_load((ROOT / "manifest.yml").read_text())
+FEATURE = MANIFEST["features"]
+
+
+def test_the_file_is_what_the_command_prints(tonecheck):
+    assert yaml.safe_load(tonecheck("manifest").out) == MANIFEST
+
+
+def test_it_names_exactly_what_the_listeners_answer():
+    router = Mock(commands=Commands())
+    for feature in FEATURES:
+        feature.register(router)
+
+    def registered(kind):
+        return sorted(call.args[0] for call in kind.call_args_list)
+
+    assert registered(router.command) == sorted(c["command"] for c in FEATURE["slash_commands"])
+    assert registered(router.shortcut) == sorted(s["callback_id"] for s in FEATURE["shortcuts"])
+    assert registered(router.event) == sorted(
+        MANIFEST["settings"]["event_subscriptions"]["bot_events"]
+    )
+    assert registered(router.action) == sorted(Action)
+
+
+def test_it_is_within_slacks_limits():
+    assert len(FEATURE["shortcuts"]) <= 5
+    assert all(len(s["name"]) <= 24 and len(s["description"]) <= 150 for s in FEATURE["shortcuts"])
+    assert all(command["should_escape"] for command in FEATURE["slash_commands"])
+    assert len(MANIFEST["display_information"]["description"]) <= 140
+
+
+def test_each_scope_has_its_reason_in_the_manual():
+    scopes = (ROOT / "docs/privacy.md").read_text().partition("## Scopes")[2]
+    explained = re.findall(r"`(commands|\w+:\w+)`", scopes)
+    assert set(explained) == set(MANIFEST["oauth_config"]["scopes"]["bot"])
+
+
+def test_http_mode_and_other_names(tonecheck, monkeypatch):
+    monkeypatch.setenv("TONECHECK_MOOD_COMMAND", "vibe")
+    printed = yaml.safe_load(tonecheck("manifest", "--url", "https://bot.example/").out)
+    url, settings = "https://bot.example/slack/events", printed["settings"]
+    assert not settings["socket_mode_enabled"]
+    assert (
+        settings["interactivity"]["request_url"]
+        == settings["event_subscriptions"]["request_url"]
+        == url
+    )
+    commands = {each["command"]: each["url"] for each in printed["features"]["slash_commands"]}
+    assert commands == dict.fromkeys(["/tonecheck", "/vibe", "/ratio"], url)

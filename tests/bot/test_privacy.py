@@ -1,0 +1,87 @@
+import logging
+import sqlite3
+from contextlib import closing, suppress
+
+import aiohttp
+
+from bot.listeners import tone
+from bot.logs import start_logging
+from tests.harness import GENERAL, words
+
+MARK = "zqxmarkedzqx"
+
+
+async def test_no_text_reaches_the_database_or_the_log(slack, capfd, monkeypatch, tmp_path):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    start_logging("debug")
+    logging.root.setLevel(logging.DEBUG)  # libraries too, as no setting would allow
+    logging.getLogger("slack_bolt").setLevel(logging.DEBUG)
+    try:
+        await use_every_feature(slack)
+        await take_every_wrong_turn(slack, monkeypatch)
+    finally:
+        logging.root.setLevel(logging.WARNING)
+    log = "".join(capfd.readouterr())
+    for expected in (
+        "label_positive acked workspace=TSTANDIN",
+        "ms=",
+        "ValueError",
+        "DEBUG slack_",
+    ):
+        assert expected in log
+    assert MARK not in log and slack.bot_token not in log
+    stored = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+    assert b"UANA" in stored
+    assert MARK.encode() not in stored
+    assert b"UCY" not in stored  # the replies' author
+
+
+async def use_every_feature(slack):
+    ana, text = slack.ana, f"Per my last email, {MARK} is not good"
+    thread, other = slack.thread([text] * 3, parent=MARK), slack.thread([text])
+    assert MARK in words(await ana.run(f"/tonecheck {text}"))
+    await ana.press("edit_draft")
+    await ana.submit({"draft": {"draft": {"value": text}}})
+    ana.close_dialog()
+    await slack.ben.label(thread, "+-")
+    await ana.label(other, "+")
+    await ana.label(thread, "+")
+    await ana.press("undo_label")
+    await ana.triage(thread)
+    for action in ("triage_positive", "triage_back", "triage_undo", *["triage_negative"] * 3):
+        await ana.press(action)
+    for action in ("post_summary", "export_csv", "copy_summary"):
+        await ana.press(action)
+    ana.close_dialog()
+    await ana.open_home()
+    for line in (
+        f"/tonecheck --classic {text}",
+        f"/tonecheck {text * 200}",
+        f"/tonecheck {slack.link(thread, 0)}",
+        f"/tonecheck thread {thread.link}",
+        f"/mood {text}",
+        f"/ratio compare {thread.link} {other.link}",
+        f"/ratio agreement <{thread.link}|{MARK}>",
+    ):
+        await ana.run(line)
+    await ana.press("set_sharing")
+    await ana.run(f"/ratio forget {other.link}")
+    await ana.press("confirm_forget")
+
+
+async def take_every_wrong_turn(slack, monkeypatch):
+    ana, thread = slack.ana, slack.thread([MARK])
+    for line in (f"/ratio {MARK}", f"/ratio https://{MARK}", f"/tonecheck {MARK * 4_000}"):
+        await ana.run(line)
+    slack.faults["views.update"] = ["internal_error", "lose_answer"]
+    await ana.triage(thread)
+    ana.close_dialog()
+    with closing(sqlite3.connect(slack.database_file)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert "not saved" in words(await ana.label(thread, "+"))
+    await ana.act(ana.card, {"action_id": "edit_draft", "type": "button", "value": MARK})
+    await slack.settle()
+    with suppress(aiohttp.ClientError, TimeoutError):
+        await ana.command(GENERAL, "/unknown", MARK)
+    monkeypatch.setattr(tone, "tone_card", lambda result, _: int(result.text))
+    assert "that failed" in words(await ana.run(f"/tonecheck {MARK}"))

@@ -1,0 +1,158 @@
+import asyncio
+import socket
+import sqlite3
+import threading
+from contextlib import closing, suppress
+from datetime import UTC, datetime, timedelta
+
+import aiohttp
+import pytest
+
+from bot.listeners import mood
+from core import InputError, Pack
+from core.storage import store
+from tests.harness import GENERAL, signed, until, words
+
+COMMAND = "command=%2Fmood&text=good&team_id=T1&user_id=UANA&channel_id=C1"
+
+
+async def status(slack, method, path, **request):
+    async with aiohttp.request(method, f"http://127.0.0.1:{slack.port}{path}", **request) as answer:
+        return answer.status
+
+
+def stored_replies(slack):
+    with closing(sqlite3.connect(slack.database_file)) as database:
+        return {ts for (ts,) in database.execute("SELECT reply_ts FROM labels")}
+
+
+async def test_a_forged_or_stale_signature_gets_401(stand_in):
+    attempts = [signed(COMMAND), signed(COMMAND, "forged"), signed(COMMAND, age=600), {}]
+    async with stand_in.bot():
+        assert [
+            await status(stand_in, "POST", "/slack/events", data=COMMAND, headers=headers)
+            for headers in attempts
+        ] == [200, 401, 401, 401]
+        assert await status(stand_in, "GET", "/healthz") == 200
+
+
+async def test_another_apps_oauth_settings_change_nothing(stand_in, monkeypatch):
+    monkeypatch.setenv("SLACK_CLIENT_ID", "1.2")
+    monkeypatch.setenv("SLACK_CLIENT_SECRET", "x")
+    async with stand_in.bot():
+        assert "Positive" in words(await stand_in.ana.run("/mood good"))
+
+
+async def test_the_bot_follows_other_command_names(stand_in):
+    async with stand_in.bot(tonecheck_mood_command="Vibe"):
+        assert "`/vibe TEXT`" in words(await stand_in.ana.run("/vibe help"))
+
+
+@pytest.mark.parametrize(
+    ("transport", "wrong", "said"),
+    [
+        ("http", {"slack_bot_token": "xoxb-wrong"}, "invalid_auth. Set SLACK_BOT_TOKEN"),
+        ("socket", {"slack_app_token": "xapp-wrong"}, "invalid_auth. Set SLACK_APP_TOKEN"),
+        ("http", {"tonecheck_rules": "nope"}, "no rules called"),
+    ],
+)
+async def test_a_wrong_setting_is_found_at_start(stand_in, transport, wrong, said):
+    with pytest.raises(InputError, match=said):
+        async with stand_in.bot(transport, **wrong):
+            pass
+
+
+async def test_a_busy_port_and_a_silent_slack_are_explained(stand_in):
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        port = ours.getsockname()[1]
+        for wrong, said in (
+            ({"port": port}, "HOST or PORT"),
+            ({"slack_api_url": f"http://127.0.0.1:{port}"}, "SLACK_API_URL"),
+        ):
+            with pytest.raises(InputError, match=said):
+                async with stand_in.bot(**wrong):
+                    pass
+
+
+async def test_an_unexpected_error_is_told(slack, monkeypatch):
+    monkeypatch.setattr(mood, "read_mood", int)
+    assert "that failed" in words(await slack.ana.run("/mood good"))
+    assert "that failed" in words(await slack.ana.run("/mood " + "long " * 500))
+
+
+async def test_a_long_draft_holds_nobody_up(slack, monkeypatch):
+    release, check = threading.Event(), Pack.check
+
+    def slow_when_long(pack, text):
+        assert len(text) < 40_000 or release.wait(20)
+        return check(pack, text)
+
+    monkeypatch.setattr(Pack, "check", slow_when_long)
+    await slack.ana.command(GENERAL, "/tonecheck", "word " * 8_000)
+    await slack.ben.command(GENERAL, "/tonecheck", "Fine.")
+    assert "35/100" in words(slack.ben.card) and not slack.ana.screen.private
+    release.set()
+    await slack.settle()
+    assert "Clean" in words(slack.ana.card)
+
+
+async def test_a_429_is_retried(slack):
+    await slack.ana.label(slack.thread(2), "+")
+    slack.faults.update({"conversations.replies": [429], "response_url": [429]})
+    assert "1 of 2 replies" in words(await slack.ana.run("/ratio"))
+
+
+async def test_an_expired_response_url_falls_back_to_other_private_ways(slack, monkeypatch):
+    monkeypatch.setattr(slack, "new_response_url", lambda *_: f"{slack.url}/respond/expired")
+    assert "Labelled" in words(await slack.ana.label(slack.thread(1), "+"))
+    await slack.ana.label(slack.thread(1, "CNOBOT"), "-")
+    assert "Labelled *negative*" in words(slack.posted("DUANA")[0])
+
+
+@pytest.mark.parametrize("how", ["close", "abort"])
+async def test_a_dropped_websocket_is_reconnected(stand_in, how):
+    async with stand_in.bot("socket"):
+        [dropped] = stand_in.sockets
+        await dropped.close() if how == "close" else dropped._req.transport.abort()
+        await until(lambda: stand_in.sockets and dropped not in stand_in.sockets)
+        assert "Positive" in words(await stand_in.ana.run("/mood good"))
+
+
+async def test_retention_deletes_old_labels(stand_in, monkeypatch):
+    thread = stand_in.thread(2)
+    async with stand_in.bot():
+        await stand_in.ana.label(thread, "+")
+        monkeypatch.setattr(store, "_now", lambda: datetime.now(UTC) - timedelta(31))
+        await stand_in.ana.label(thread, ".+")
+    async with stand_in.bot(tonecheck_retention_days=30):
+        await until(lambda: stored_replies(stand_in) == {thread.replies[0]})
+
+
+async def test_every_acked_label_survives_kill_9_under_load(stand_in):
+    thread, acked = stand_in.thread(1_000), set()
+
+    async def rater(replies):
+        with suppress(aiohttp.ClientError):
+            for ts in replies:
+                await stand_in.ana.shortcut(GENERAL, ts, "label_positive")
+                acked.add(ts)
+
+    async with stand_in.process() as process:
+        load = asyncio.gather(*(rater(thread.replies[n::20]) for n in range(20)))
+        await until(lambda: len(acked) >= 150)
+        process.kill()
+        await load
+    assert len(acked) < 1_000
+    assert acked <= stored_replies(stand_in)
+
+
+@pytest.mark.parametrize("transport", ["http", "socket"])
+async def test_sigterm_finishes_the_work_in_hand(stand_in, transport):
+    async with stand_in.process(transport) as process:
+        await stand_in.ana.shortcut(GENERAL, stand_in.thread(1).replies[0], "label_positive")
+        stand_in.faults["conversations.replies"] = [429]
+        await stand_in.ana.command(GENERAL, "/ratio", "")
+        process.terminate()
+        assert await process.wait() == 0
+    assert "1 of 1 reply" in words(stand_in.ana.card)

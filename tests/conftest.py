@@ -1,0 +1,89 @@
+import os
+import secrets
+from contextlib import closing
+
+import psycopg
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bot.server import listening
+from core.storage.database import Database
+from core.storage.store import Store
+from tests.harness import RecordingSlack, run_tonecheck
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+POSTGRES = os.environ.get("TEST_POSTGRES_URL")
+
+
+@pytest.fixture(autouse=True)
+def _away_from_real_settings(tmp_path, monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(("SLACK_", "TONECHECK_")) or name in ("DATABASE_URL", "HOST", "PORT"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("COLUMNS", "120")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("TEST_EVERYTHING"):
+        report.outcome = "failed"
+        report.longrepr = f"TEST_EVERYTHING allows no skips. {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture
+def postgres_url():
+    if not POSTGRES:
+        pytest.skip("left out PostgreSQL: set TEST_POSTGRES_URL to a server to use")
+    name = f"tonecheck_{secrets.token_hex(6)}"
+    with psycopg.connect(POSTGRES, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        yield f"{POSTGRES.rpartition('/')[0]}/{name}"
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request, tmp_path):
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres_url")
+    return f"sqlite:///{tmp_path}/labels.db"
+
+
+@pytest.fixture
+def store(database_url):
+    with closing(Database(database_url)) as database:
+        database.migrate()
+        yield Store(database)
+
+
+@pytest.fixture
+async def stand_in(tmp_path):
+    """Slack, with no bot connected yet."""
+    slack = RecordingSlack(tmp_path / "labels.db")
+    async with listening(slack.site, "127.0.0.1", 0) as port:
+        slack.url = f"http://127.0.0.1:{port}"
+        yield slack
+    assert not slack.malformed
+
+
+@pytest.fixture(params=["http", "socket"])
+async def slack(request, stand_in):
+    """Slack and the real bot, once over signed HTTP and once over a websocket."""
+    async with stand_in.bot(request.param):
+        yield stand_in
+
+
+@pytest.fixture
+def tonecheck(monkeypatch, capfd, tmp_path):
+    return lambda *words, stdin=b"": run_tonecheck(words, stdin, monkeypatch, capfd, tmp_path)

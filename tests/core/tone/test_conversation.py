@@ -1,0 +1,32 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core import trend_of
+from core.tone.conversation import chart
+
+
+@pytest.mark.parametrize(
+    ("scores", "said"),
+    [
+        ([0, 0, 12, 25, 45], "rising from message 3"),
+        ([0, 0, 0, 25], "rising from message 4"),
+        ([0, 35], "rising from message 2"),
+        ([50, 47, 0, 0], "easing from message 2"),
+        ([40, 40, 0, 0], "easing from message 3"),
+        ([0, 0, 60, 0, 0], "steady"),
+        ([25, 25, 25], "steady"),
+        ([0, 0, 8], "steady"),
+        ([90], "steady"),
+    ],
+)
+def test_trend(scores, said):
+    assert str(trend_of(scores)) == f"The tone is {said}"
+
+
+@given(st.lists(st.integers(0, 100), min_size=1, max_size=200))
+def test_a_trend_starts_inside_the_exchange_and_the_chart_hides_no_signal(scores):
+    assert 2 <= (trend_of(scores).from_message or 2) <= max(len(scores), 2)
+    bars, _ = chart(scores)
+    assert len(bars) <= 30
+    assert (set(bars) == {"▁"}) == (not any(scores))
