@@ -14,13 +14,13 @@ def textblob(file: str) -> None:
         print(sum(TextBlob(json.loads(line)["text"]).sentiment.polarity for line in lines))
 
 
-def only_acks() -> None:
-    """Bolt's AsyncApp at its fastest."""
+def only_acks(mode: str) -> None:
+    """Bolt's AsyncApp as it comes, or "tuned" not to poll for the ack."""
     from slack_bolt.async_app import AsyncAck, AsyncApp
     from slack_sdk.web.async_client import AsyncWebClient
 
     client = AsyncWebClient(os.environ["SLACK_BOT_TOKEN"], base_url=os.environ["SLACK_API_URL"])
-    app = AsyncApp(client=client, process_before_response=True)
+    app = AsyncApp(client=client, process_before_response=mode == "tuned")
 
     @app.command("/tonecheck")
     async def only_ack(ack: AsyncAck) -> None:

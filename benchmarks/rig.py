@@ -23,6 +23,7 @@ from bot.server import listening
 CLIENTS = 200
 THREAD_TS = "1700000000.000000"
 _SECRET = "benchmark"
+_FAILURES = (b"not saved", b"went wrong", b"too busy")
 
 
 @dataclass
@@ -54,7 +55,7 @@ class Rig:
         body = await request.read()
         await asyncio.sleep(self._delay)
         if request.path == "/respond":
-            self._answers.put_nowait(b"not saved" not in body and b"went wrong" not in body)
+            self._answers.put_nowait(not any(failure in body for failure in _FAILURES))
             return web.Response(text="ok")
         messages = [
             {"ts": reply_ts(n), "thread_ts": THREAD_TS, "user": "U9", "text": text}

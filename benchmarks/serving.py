@@ -18,20 +18,18 @@ _LINK = f"https://example.slack.invalid/archives/C1/p{THREAD_TS.replace('.', '')
 
 async def measure(messages: Sequence[str], folder: Path, seconds: int) -> None:
     logging.getLogger("aiohttp").setLevel(logging.CRITICAL)  # a killed server leaves calls hanging
-    ours, peer = [
-        await _drafts(c, messages, folder, seconds) for c in (SERVE, (*PEER, "only_acks"))
-    ]
-    print(f"/tonecheck: {ours}, only acking {peer}: {ours.per_second / peer.per_second:.0%}")
-    print(f"  slowest ack {max(ours.acks):.2f} s, {ours.memory}")
+    ours = await _drafts(SERVE, messages, folder, seconds)
+    print(f"/tonecheck: {ours}, slowest ack {max(ours.acks):.2f} s, {ours.memory}")
+    for mode in ("default", "tuned"):
+        peer = await _drafts((*PEER, "only_acks", mode), messages, folder, seconds)
+        print(f"  only acking, {mode}: {peer}: {ours.per_second / peer.per_second:.0%}")
 
     ours, peer = [await _labels(c, folder, seconds) for c in (SERVE, (*PEER, "synchronous_labels"))]
     print(f"labels: {ours}, synchronous {peer}: {ours.per_second / peer.per_second:.1f}x")
     print(f"  slowest ack {max(ours.acks):.2f} s, {ours.memory}")
 
     few, many = [await _ratio(messages, folder, labels) for labels in (1_000, 1_000_000)]
-    print(
-        f"/ratio, 1,000,000 labels: {many * 1000:.1f} ms, 1,000 {few * 1000:.1f} ms: {many / few:.2f}x"
-    )
+    print(f"/ratio with 1,000,000 labels against 1,000: {many * 1000:.1f} ms, {many / few:.2f}x")
 
     async with rig(SERVE, folder / "threads.db") as bot:
         for command, text in (("/ratio", _LINK), ("/tonecheck", f"thread {_LINK}")):

@@ -4,6 +4,9 @@ import logging
 import os
 
 from slack_bolt.async_app import AsyncApp
+from slack_bolt.authorization import AuthorizeResult
+from slack_bolt.authorization.async_authorize import AsyncAuthorize
+from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.listeners import (
     agreement,
@@ -19,9 +22,20 @@ from bot.listeners import (
 )
 from bot.listeners.request import Services
 from bot.listeners.router import Router
+from bot.slack import Identity
 
 # Bolt tries listeners in order, so the busiest come first.
 FEATURES = (tone, labels, mood, triage, ratio, summary, export, agreement, forget, home)
+
+
+class _AlreadyChecked(AsyncAuthorize):
+    def __init__(self, bot: Identity) -> None:
+        self._result = AuthorizeResult(
+            enterprise_id=None, team_id=None, bot_id=bot.bot_id, bot_user_id=bot.bot_user_id
+        )
+
+    async def __call__(self, **_: object) -> AuthorizeResult:
+        return self._result
 
 
 def build_app(bot: Services, signing_secret: str | None) -> AsyncApp:
@@ -32,12 +46,16 @@ def build_app(bot: Services, signing_secret: str | None) -> AsyncApp:
     app = AsyncApp(
         name="tonecheck",
         logger=logger,
-        client=bot.slack.client,
+        # Listeners call Slack through `bot.slack`. Given a token, Bolt would check it again.
+        client=AsyncWebClient(base_url=bot.slack.client.base_url),
+        authorize=_AlreadyChecked(bot.identity),
         signing_secret=signing_secret or "",
         request_verification_enabled=bool(signing_secret),
         # Otherwise Bolt polls for the ack every 10 ms. Slow work goes to `Request.after_ack`.
         process_before_response=True,
         attaching_conversation_kwargs_enabled=False,
+        attaching_function_token_enabled=False,
+        ignoring_self_events_enabled=False,
     )
     router = Router(app, bot)
     for feature in FEATURES:

@@ -31,6 +31,7 @@ def _trace(error: BaseException | None) -> list[str]:
 
 
 def start_logging(level: str) -> None:
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
     handler = logging.StreamHandler()
     handler.setFormatter(PrivateFormatter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)

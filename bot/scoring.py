@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from core.errors import ToneCheckError
 from core.tone.engine import Pack
 from core.tone.loading import load_pack
 from core.tone.result import ToneResult
@@ -15,12 +16,29 @@ T = TypeVar("T")
 QUICK_LENGTH = 1_000
 
 
+class _Queue:
+    """One thread, and a refusal when it is full: better than an answer minutes late."""
+
+    def __init__(self, room: int) -> None:
+        self._room = asyncio.Semaphore(room)
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="scoring")
+
+    async def run(self, work: Callable[[], T]) -> T:
+        if self._room.locked():
+            raise ToneCheckError("I am too busy to read that now. Please try again in a minute.")
+        async with self._room:
+            return await asyncio.wrap_future(self._thread.submit(work))
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+
+
 class Scorer:
     def __init__(self, rules: Pack) -> None:
         self._packs = {False: rules, True: load_pack("classic")}
         # Two queues, so that a short draft never waits behind a long one.
-        self._short = ThreadPoolExecutor(1, thread_name_prefix="short-texts")
-        self._long = ThreadPoolExecutor(1, thread_name_prefix="long-texts")
+        self._short = _Queue(room=200)
+        self._long = _Queue(room=50)
         rules.check("Warming up.")  # loads TextBlob now, and not on someone's first command
 
     def is_quick(self, text: str, classic: bool) -> bool:
@@ -32,14 +50,13 @@ class Scorer:
         return await self.aside(self._packs[classic].check, text)
 
     async def check_many(self, texts: Sequence[str], classic: bool) -> list[ToneResult]:
-        results = self._packs[classic].check_many(texts)
-        return await asyncio.wrap_future(self._long.submit(lambda: list(results)))
+        return await self._long.run(lambda: list(self._packs[classic].check_many(texts)))
 
     async def aside(self, method: Callable[[str], T], text: str) -> T:
         # A dialog holds 3,000 characters, and its answer is due with the ack.
         queue = self._short if len(text) <= 3 * QUICK_LENGTH else self._long
-        return await asyncio.wrap_future(queue.submit(method, text))
+        return await queue.run(lambda: method(text))
 
     def close(self) -> None:
-        self._short.shutdown(cancel_futures=True)
-        self._long.shutdown(cancel_futures=True)
+        self._short.close()
+        self._long.close()

@@ -1,6 +1,7 @@
 """Running the bot: starting up, the two ways in from Slack, and stopping cleanly."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import AsyncIterator, Coroutine, Iterator
@@ -35,6 +36,7 @@ _EXPIRE_EVERY_SECONDS = 3600
 
 async def serve(settings: Settings) -> None:
     async with running(settings):
+        gc.freeze()  # what start-up loaded stays for good, so the collector need not walk it
         await until_stopped()
         logger.info("stopping, after the work in hand")
 
@@ -63,7 +65,7 @@ async def running(settings: Settings) -> AsyncIterator[Services]:
             scorer=scorer,
             tasks=Tasks(),
             commands=commands,
-            workspace_url=(await client.identify()).url,
+            identity=await client.identify(),
         )
         if days := settings.tonecheck_retention_days:
             stack.enter_context(_alongside(_keep_expiring(bot.store, timedelta(days))))

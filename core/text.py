@@ -5,7 +5,7 @@ their result is the same position in the markup.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -41,14 +41,17 @@ _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 _ENTITY = re.compile("|".join(_ENTITIES))
 _SKIN_TONES = {f":skin-tone-{n}:": chr(0x1F3FB + n - 2) for n in range(2, 7)}
 
+_ANY_MARKUP = re.compile(r"""[`<>@&:*_~"“«‘]|[wW]\.|['’](?<!\w.)""")
+_SAME_BYTES = re.compile(rb"\x00+|\x01+")
 _CODE = re.compile(r"```.+?```|`[^`\n]+`", re.DOTALL)
 _QUOTED_LINES = re.compile(r"^[ \t]*(?:>(?: {3})?>(?: {3})?>(?s:.*)|>.*)", re.MULTILINE)
 _QUOTATION = re.compile(
-    r"""(?<!\w)"[^"\n]+" | “[^“”\n]+” | «[^«»\n]+»
-    | (?<![\w'])['‘](?=\w)(?:[^'‘\n]|(?<=\w)'(?=\w)){1,200}+'(?!\w)""",
+    r"""(?=["“«'‘]) (?: (?<!\w)"[^"\n]+" | “[^“”\n]+” | «[^«»\n]+»
+    | (?<![\w'])['‘](?=\w)(?:[^'‘\n]|(?<=\w)'(?=\w)){1,200}+'(?!\w) )""",
     re.VERBOSE,
 )
-_EMPHASIS = re.compile(r"[*~]|(?<![^\W_])_|_(?![^\W_])")
+# An underscore between letters belongs to an identifier.
+_EMPHASIS = re.compile(r"[*~_](?<![^\W_]_(?=[^\W_]))")
 
 
 def require_length(text: str) -> None:
@@ -75,6 +78,8 @@ def written(markup: str) -> str:
 
 def prose(markup: str) -> str:
     """The writer's own words and emoji, without code, links, mentions or anything quoted."""
+    if not _ANY_MARKUP.search(markup):
+        return markup.replace("’", "'")
     text = _CODE.sub(_make_opaque, markup)
     text = _ENCODED.sub(_keep_own_words, text).replace("’", "'")
     text = _QUOTED_LINES.sub(lambda quote: " " * len(quote[0]), text)
@@ -82,17 +87,17 @@ def prose(markup: str) -> str:
     return _QUOTATION.sub(_make_opaque, text)
 
 
-def marked(markup: str, spans: Iterable[Span]) -> Iterator[tuple[str, bool]]:
+def marked(markup: str, spans: Collection[Span]) -> Iterator[tuple[str, bool]]:
     """The shown text in pieces, each with whether a span covers it."""
     covered = bytearray(len(markup))
     for start, end in spans:
         covered[start:end] = b"\1" * (end - start)
-    for token in _ENCODED.finditer(markup):
+    for token in _ENCODED.finditer(markup) if spans else ():
         # Half a link or an emoji name cannot be shown, so a mark takes in all of it.
         start, end = token.span()
         if any(covered[start:end]):
             covered[start:end] = b"\1" * (end - start)
-    for run in re.finditer(rb"\x00+|\x01+", covered):
+    for run in _SAME_BYTES.finditer(covered):
         yield shown(markup[run.start() : run.end()]), bool(covered[run.start()])
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from bot.ids import Commands, Dialog
 from bot.links import permalink
 from bot.scoring import Scorer
-from bot.slack import SLACK_FAILURES, Slack, error_code, explain
+from bot.slack import SLACK_FAILURES, Identity, Slack, error_code, explain
 from bot.tasks import Tasks
 from bot.threads import Threads
 from bot.views import blocks as b
@@ -30,10 +30,10 @@ class Services:
     scorer: Scorer
     tasks: Tasks
     commands: Commands
-    workspace_url: str
+    identity: Identity
 
     def link_to(self, thread: ThreadRef, reply_ts: str | None = None) -> str:
-        return permalink(self.workspace_url, thread, reply_ts)
+        return permalink(self.identity.url, thread, reply_ts)
 
 
 class Request:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from core.text import OPAQUE, Span, prose
 from core.tone.sentiment import Sentiment, sentiment_of, sentiment_of_prose
@@ -11,10 +10,12 @@ from core.tone.sentiment import Sentiment, sentiment_of, sentiment_of_prose
 # An emoji is a word, and a run of the same one is one word. Skin tones and joiners fall away.
 _EMOJI = "[\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
 _TOKEN = re.compile(
-    rf"""(?P<word> [^\W_]+ (?: ['._/\\@:][^\W_]+ )* | {OPAQUE} )
+    rf"""(?![ ]) (?:
+      (?P<word> [^\W_]++ (?: ['._/\\@:][^\W_]++ )*+ | {OPAQUE} )
     | (?P<face> [:;]-?[()DPp](?!\w) | (?P<emoji>{_EMOJI})(?!(?P=emoji)) )
     | (?P<stop> [.!?…]+ | \n\s* )
-    | (?P<pause> [,;()\[\]–—]+ | : | --+ | (?<=\s)-(?=\s) )""",
+    | (?P<pause> [,;()\[\]–—]+ | : | --+ | (?<=\s)-(?=\s) )
+    )""",
     re.VERBOSE,
 )
 
@@ -52,7 +53,8 @@ _SPELLINGS: dict[str, tuple[str, ...]] = {
 }
 
 
-class Word(NamedTuple):
+@dataclass(slots=True)
+class Word:
     key: str
     start: int
     end: int
@@ -60,11 +62,11 @@ class Word(NamedTuple):
     opens_clause: bool
 
 
-@dataclass
+@dataclass(slots=True)
 class Sentence:
     first: int
     last: int
-    ending: Span | None = None
+    ending: Span | None
 
 
 class Draft:
@@ -100,25 +102,22 @@ class Draft:
 def split(own_prose: str) -> tuple[list[Word], list[Sentence]]:
     words: list[Word] = []
     sentences: list[Sentence] = []
-    in_sentence = in_clause = False
+    first, opens = 0, True
     for token in _TOKEN.finditer(own_prose):
         kind = token.lastgroup
-        if kind == "pause":
-            in_clause = False
-        elif kind == "stop":
-            if in_sentence and token[0][0] != "\n":
-                sentences[-1].ending = Span(*token.span())
-            in_sentence = in_clause = False
-        else:
-            if not in_sentence:
-                sentences.append(Sentence(len(words), len(words)))
+        if kind in ("word", "face"):
             typed, (start, end) = token[0].lower(), token.span()
-            opens = not in_clause or kind == "face"
             for key in _SPELLINGS.get(typed) or (typed,):
-                words.append(Word(key, start, end, len(sentences) - 1, opens))
-                opens = False
-            sentences[-1].last = len(words) - 1
-            in_sentence, in_clause = True, kind == "word"
+                words.append(Word(key, start, end, len(sentences), opens or kind == "face"))
+                opens = kind == "face"
+            continue
+        opens = True
+        if kind == "stop" and first < len(words):
+            ending = None if token[0].isspace() else Span(*token.span())
+            sentences.append(Sentence(first, len(words) - 1, ending))
+            first = len(words)
+    if first < len(words):
+        sentences.append(Sentence(first, len(words) - 1, None))
     return words, sentences
 
 

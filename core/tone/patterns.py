@@ -121,24 +121,24 @@ class Index(Generic[Owner]):
 
     def search(self, draft: Draft) -> Iterator[tuple[Owner, int, int]]:
         """Each match: its owner, its first word and its last. None crosses sentences."""
-        for sentence in draft.sentences:
-            active: list[tuple[int, dict[str, _Node[Owner]]]] = []
-            for position in range(sentence.first, sentence.last + 1):
-                word = draft.words[position]
-                root = self._at_clause_start if word.opens_clause else self._within_clause
-                active.append((position, root.unfolded[0]))
-                reached = [
-                    (first, node.unfolded)
-                    for first, edges in active
-                    for node in (edges.get(word.key), edges.get(_ANY_WORD))
-                    if node
-                ]
-                active = []
-                for first, (edges, complete) in reached:
-                    active.append((first, edges))
-                    for ending, owner in complete:
-                        if _ends_as(ending, draft, position):
-                            yield owner, first, position
+        keys = draft.keys
+        at_start, within = self._at_clause_start.unfolded[0], self._within_clause.unfolded[0]
+        for first, word in enumerate(draft.words):
+            edges = at_start if word.opens_clause else within
+            if word.key not in edges and _ANY_WORD not in edges:
+                continue
+            end = draft.sentences[word.sentence].last
+            paths = [(edges, first)]
+            while paths:
+                edges, position = paths.pop()
+                for key in (keys[position], _ANY_WORD):
+                    if key in edges:
+                        following, complete = edges[key].unfolded
+                        for ending, owner in complete:
+                            if _ends_as(ending, draft, position):
+                                yield owner, first, position
+                        if position < end:
+                            paths.append((following, position + 1))
 
 
 def _ends_as(ending: str, draft: Draft, position: int) -> bool:

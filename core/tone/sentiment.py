@@ -1,7 +1,9 @@
 """TextBlob's polarity and subjectivity."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple, cast
 
 from core.text import OPAQUE
 
@@ -16,11 +18,29 @@ class Sentiment(NamedTuple):
 
 
 def sentiment_of(text: str) -> Sentiment:
-    # What `TextBlob(text).sentiment` calls, less the class that it builds for every text.
+    """The same figures as `TextBlob(text).sentiment`, which builds a class for every text."""
+    return Sentiment(*_analyser()(text))
+
+
+@cache
+def _analyser() -> Callable[[str], tuple[float, float]]:
     # Imported here because it brings in NLTK, which only a tone check should wait for.
+    from textblob._text import PUNCTUATION, find_tokens, replacements
     from textblob.en import sentiment
 
-    return Sentiment(*sentiment(text))
+    marks = frozenset(PUNCTUATION)
+
+    def tokenize(text: str) -> object:
+        """It tries every mark on every word, so it is told only of those that occur."""
+        present = "".join(marks.intersection(text))
+        return find_tokens(text, punctuation=present, replace=replacements if "'" in text else {})
+
+    # TextBlob's lexicon asks at every look-up whether it is loaded yet. This copy knows it is.
+    look_ups = {"__contains__": dict.__contains__, "__getitem__": dict.__getitem__}
+    loaded = type("Loaded", (type(sentiment),), look_ups)()
+    dict.update(loaded, sentiment.items())
+    vars(loaded).update(vars(sentiment), tokenizer=tokenize)
+    return cast(Callable[[str], tuple[float, float]], loaded)
 
 
 def sentiment_of_prose(prose: str) -> Sentiment:

@@ -1,5 +1,6 @@
 """Shapes that no phrase captures: punctuation, capitals and brevity, in the writer's own prose."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
@@ -9,6 +10,7 @@ from core.tone.draft import Draft, Word
 
 Structure = Callable[[Draft, Sequence[str]], Iterator[Span]]
 
+_TWO_CAPITALS = re.compile("[A-Z]{2}")
 _SHORT_MESSAGE = 20
 _SHORT_SENTENCE = 12
 
@@ -70,11 +72,9 @@ def shouting(draft: Draft, words: Sequence[str]) -> Iterator[Span]:
 
 def stacked_politeness(draft: Draft, words: Sequence[str]) -> Iterator[Span]:
     """Two courtesies in one clause, or three in a short message."""
-    if len(draft.words) >= _SHORT_MESSAGE:
+    if len(draft.words) >= _SHORT_MESSAGE or len(set(words).intersection(draft.keys)) < 2:
         return
     found = {key: position for position, key in enumerate(draft.keys) if key in words}
-    if len(found) < 2:
-        return
     positions = sorted(found.values())
     between = draft.words[positions[0] + 1 : positions[-1] + 1]
     if len(found) > 2 or not any(word.opens_clause for word in between):
@@ -91,7 +91,7 @@ def _is_only(draft: Draft, words: Sequence[str]) -> bool:
 
 
 def _runs_of_capitals(draft: Draft) -> Iterator[list[Word]]:
-    if draft.prose[1:].islower():
+    if not _TWO_CAPITALS.search(draft.prose):
         return
 
     def group(word: Word) -> int | None:

@@ -92,6 +92,10 @@ async def test_a_long_draft_holds_nobody_up(slack, monkeypatch):
     await slack.ana.command(GENERAL, "/tonecheck", "word " * 8_000)
     await slack.ben.command(GENERAL, "/tonecheck", "Fine.")
     assert "35/100" in words(slack.ben.card) and not slack.ana.screen.private
+    for _ in range(50):
+        await slack.cy.command(GENERAL, "/tonecheck", "word " * 1_000)
+    await until(lambda: slack.cy.screen.private)
+    assert "too busy" in words(slack.cy.card)
     release.set()
     await slack.settle()
     assert "Clean" in words(slack.ana.card)
