@@ -96,7 +96,7 @@ async def listening(site: web.Application, host: str, port: int) -> AsyncIterato
 async def _over_http(app: AsyncApp, bot: Services, settings: Settings) -> AsyncIterator[None]:
     async def events(request: web.Request) -> web.Response:
         # Bolt parses a body before it checks the signature, and fails on a stamp that is no number.
-        if not request.headers.get("X-Slack-Request-Timestamp", "").isdecimal():
+        if not request.headers.get("X-Slack-Request-Timestamp", "0").isdecimal():
             return web.Response(status=401)
         try:
             parsed = await to_bolt_request(request)

@@ -79,6 +79,8 @@ class Threads:
             match error_code(error):
                 case "not_in_channel" | "channel_not_found":
                     raise UnreadableError(NO_ACCESS) from None
+                case "missing_scope" if error.response.get("needed", "").startswith("mpim:"):
+                    raise UnreadableError(DIRECT_MESSAGE) from None
                 case "thread_not_found" | "message_not_found":
                     raise UnreadableError(DELETED) from None
             raise

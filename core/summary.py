@@ -29,7 +29,7 @@ class Summary:
     @property
     def headline(self) -> str:
         share = self.figures.share[self.lead]
-        if share is None:
+        if self.figures.share[Denominator.POSITIVE_AND_NEGATIVE] is None:
             return f"Nothing to compare: {_replies(self.figures.counts.neutral, 'neutral')}"
         return f"{share}% positive, of {DENOMINATOR_NAMES[self.lead]}"
 

@@ -73,7 +73,8 @@ class Request:
     async def tell(self, card: b.Card) -> None:
         """Privately, where the request came from."""
         if self.in_dialog and self.view:
-            await self.update_dialog(b.with_notice(self.view, card))
+            if not await self.update_dialog(b.with_notice(self.view, card)):
+                await self._send(card, replace=False)
         elif self.view:
             await self.open_dialog(b.modal(Dialog.CARD, "tonecheck", card.blocks))
         else:
@@ -97,16 +98,19 @@ class Request:
         assert self.view
         return self.view
 
-    async def update_dialog(self, view: b.Block, *, retry: bool = True) -> None:
+    async def update_dialog(self, view: b.Block, *, retry: bool = True) -> bool:
+        """Whether the dialog was still open."""
         assert self.view
         slack = self._bot.slack
         try:
             client = slack.client if retry else slack.without_retries
             await client.views_update(view_id=self.view["id"], view=view)
         except SLACK_FAILURES as error:
-            if error_code(error) != "not_found":  # they closed it, and want no more of it
-                raise
+            if error_code(error) == "not_found":
+                return False
+            raise
         self.view = view | {"id": self.view["id"]}
+        return True
 
     def failure(self, error: Exception) -> b.Card:
         """Log what kind of thing went wrong, and word it for the person."""

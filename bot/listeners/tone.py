@@ -7,6 +7,7 @@ from bot.links import is_slack_link, parse_links
 from bot.listeners.reading import read
 from bot.listeners.request import Request, Services
 from bot.listeners.router import Router, after_ack
+from bot.slack import SLACK_FAILURES, explain
 from bot.threads import UnreadableError
 from bot.views import blocks as b
 from bot.views.help import tone_help
@@ -82,6 +83,8 @@ async def _check_linked(
         thread = (await read(request, bot, link.thread(request.workspace))).thread
     except UnreadableError as error:
         return paste_instead(str(error), classic)
+    except SLACK_FAILURES as error:
+        return paste_instead(explain(error), classic)
     texts = [
         message.text
         for message in (thread.parent, *thread.replies)

@@ -22,7 +22,10 @@ def ratio(words: Sequence[str], file: Path | None, as_json: bool) -> None:
     refuse_both(words, file)
     if not file:
         each_text(
-            words, "ratio", lambda text: _report(parse_counts(text), "Typed counts.", as_json)
+            words,
+            "ratio",
+            lambda text: _report(parse_counts(text), "Typed counts.", as_json),
+            may_be_empty=True,
         )
         return
     rows = Counter(read_labels(file))

@@ -13,13 +13,19 @@ _MOST_BYTES = 4 * MAX_LENGTH + 8
 _QUIT = ("quit", "exit")
 
 
-def each_text(words: Sequence[str], prompt: str, answer: Callable[[str], object]) -> None:
+def each_text(
+    words: Sequence[str],
+    prompt: str,
+    answer: Callable[[str], object],
+    *,
+    may_be_empty: bool = False,
+) -> None:
     """Answer the arguments as one text, or else all that is piped in, or else each line typed."""
     if not words and sys.stdin.isatty():
         _prompt_loop(prompt, answer)
         return
     text = " ".join(words) if words else _piped()
-    if not text.strip():
+    if not (text.strip() or may_be_empty):
         raise InputError("There is nothing to read: give it as an argument, or pipe it in.")
     answer(text)
 

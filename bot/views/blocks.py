@@ -34,7 +34,7 @@ def plain(text: str, limit: int = MAX_TEXT) -> Block:
 
 
 def mrkdwn(text: str) -> Block:
-    return {"type": "mrkdwn", "text": clipped(text, MAX_TEXT), "verbatim": True}
+    return {"type": "mrkdwn", "text": clipped(text, MAX_TEXT)}
 
 
 def header(text: str) -> Block:

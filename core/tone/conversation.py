@@ -39,7 +39,7 @@ def trend_of(scores: Sequence[int]) -> Trend:
     position, step = _clearest_step([sign * score for score in scores])
     if step < _NOTICEABLE or abs(slope) * (len(scores) - 1) < _NOTICEABLE / 2:
         return Trend(Direction.STEADY)
-    while position > 1 and sign * (scores[position - 1] - scores[position - 2]) > 0:
+    while position > 1 and sign * (scores[position - 1] - scores[position - 2]) >= _NOTICEABLE / 2:
         position -= 1  # the step may be the steepest part of a climb that began earlier
     return Trend(Direction.RISING if sign > 0 else Direction.EASING, position + 1)
 

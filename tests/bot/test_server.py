@@ -28,11 +28,12 @@ def stored_replies(slack):
 
 async def test_a_forged_or_stale_signature_gets_401(stand_in):
     attempts = [signed(COMMAND), signed(COMMAND, "forged"), signed(COMMAND, age=600), {}]
+    attempts.append(signed(COMMAND) | {"X-Slack-Request-Timestamp": "soon"})
     async with stand_in.bot():
         assert [
             await status(stand_in, "POST", "/slack/events", data=COMMAND, headers=headers)
             for headers in attempts
-        ] == [200, 401, 401, 401]
+        ] == [200, 401, 401, 401, 401]
         assert await status(stand_in, "GET", "/healthz") == 200
 
 

@@ -91,6 +91,15 @@ async def test_a_long_run_of_edited_replies_fits_the_dialogs_metadata(slack):
     assert "100.0% positive" in words(dialog)
 
 
+async def test_a_failure_is_still_told_after_the_dialog_is_closed(slack):
+    await slack.ana.triage(slack.thread(1))
+    finished = await slack.ana.press("triage_positive")
+    slack.ana.close_dialog()
+    slack.faults["chat.postMessage"] = ["is_archived"]
+    await slack.ana.press("post_summary", finished)
+    assert "archived" in words(slack.posted("DUANA")[0])
+
+
 async def test_where_it_cannot_open_or_read(slack):
     assert "/invite" in words(await slack.ana.triage(slack.thread(1, "CNOBOT")))
     assert "Nobody has replied" in words(await slack.ana.triage(slack.thread(0)))

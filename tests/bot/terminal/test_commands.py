@@ -47,6 +47,7 @@ def test_ratio_json(tonecheck):
     [
         (("check", "Fine."), "Passive-aggressive · 35/100"),
         (("mood", "not good"), "“good” is negated"),
+        (("ratio",), "Nothing is counted yet"),
         (("ratio", "42"), "42 positive and no negative"),
         (("rules", "--rules", "British"), "greatest-respect"),
         (("check", "--conversation", "Hi", "Thanks", "Fine."), "rising from message 3"),
