@@ -12,7 +12,7 @@ _EMOJI = "[\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
 _TOKEN = re.compile(
     rf"""(?![ ]) (?:
       (?P<word> [^\W_]++ (?: ['._/\\@:][^\W_]++ )*+ | {OPAQUE} )
-    | (?P<face> [:;]-?[()DPp](?!\w) | (?P<emoji>{_EMOJI})(?!(?P=emoji)) )
+    | (?P<face> [:;]-?[()DPp](?!\w) | (?P<emoji>{_EMOJI})(?![ ]*(?P=emoji)) )
     | (?P<stop> [.!?…]+ | \n\s* )
     | (?P<pause> [,;()\[\]–—]+ | : | --+ | (?<=\s)-(?=\s) )
     )""",

@@ -5,7 +5,8 @@
     {name}    one from a list      .   last: at the end of a sentence with no ! or ?
     _         any one word         ?   last: at the end of a question
 
-Nothing repeats, so a match has a bounded length and a search takes linear time.
+One filler, such as "really", may come between any two words. Nothing repeats, so a match
+has a bounded length and a search takes linear time.
 """
 
 import re
@@ -24,6 +25,7 @@ Owner = TypeVar("Owner")
 Steps: TypeAlias = tuple["str | tuple[Steps, ...]", ...]
 
 _ANY_WORD = "_"
+_FILLERS = frozenset(["really", "honestly", "actually", "literally", "seriously", "frankly"])
 _SYMBOL = re.compile(r"\{[^{}]*\}|[()\[\]|]|[^\s()\[\]|{}]+|[{}]")
 _CLOSERS = {"(": ")", "[": "]"}
 
@@ -121,24 +123,31 @@ class Index(Generic[Owner]):
 
     def search(self, draft: Draft) -> Iterator[tuple[Owner, int, int]]:
         """Each match: its owner, its first word and its last. None crosses sentences."""
-        keys = draft.keys
         at_start, within = self._at_clause_start.unfolded[0], self._within_clause.unfolded[0]
         for first, word in enumerate(draft.words):
             edges = at_start if word.opens_clause else within
-            if word.key not in edges and _ANY_WORD not in edges:
+            if word.key in edges or _ANY_WORD in edges:
+                yield from _walk(edges, draft, first)
+
+
+def _walk(
+    start: dict[str, _Node[Owner]], draft: Draft, first: int
+) -> Iterator[tuple[Owner, int, int]]:
+    keys, end = draft.keys, draft.sentences[draft.words[first].sentence].last
+    paths = [(start, first)]
+    while paths:
+        edges, position = paths.pop()
+        for key in (keys[position], _ANY_WORD):
+            if key not in edges:
                 continue
-            end = draft.sentences[word.sentence].last
-            paths = [(edges, first)]
-            while paths:
-                edges, position = paths.pop()
-                for key in (keys[position], _ANY_WORD):
-                    if key in edges:
-                        following, complete = edges[key].unfolded
-                        for ending, owner in complete:
-                            if _ends_as(ending, draft, position):
-                                yield owner, first, position
-                        if position < end:
-                            paths.append((following, position + 1))
+            following, complete = edges[key].unfolded
+            for ending, owner in complete:
+                if _ends_as(ending, draft, position):
+                    yield owner, first, position
+            if position < end:
+                paths.append((following, position + 1))
+            if position + 1 < end and keys[position + 1] in _FILLERS:
+                paths.append((following, position + 2))
 
 
 def _ends_as(ending: str, draft: Draft, position: int) -> bool:

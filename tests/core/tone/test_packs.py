@@ -75,7 +75,9 @@ def test_dressing_changes_nothing(text):
     assert score(text) == 35
 
 
-@pytest.mark.parametrize("text", ["I’m not mad", "im not mad", "I am not mad", "*I'm* not  mad"])
+@pytest.mark.parametrize(
+    "text", ["I’m not mad", "im not mad", "I am really not mad", "*I'm* not  mad"]
+)
 def test_spelling_changes_nothing(text):
     assert score(text) == 25
 
