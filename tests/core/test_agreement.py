@@ -14,7 +14,7 @@ def pairs_from(table):
     return [(COUNTED[i], COUNTED[j]) for i, j in cells for _ in range(table[i][j])]
 
 
-# The first three are the worked examples of Wikipedia's "Cohen's kappa".
+# The expected values agree with scikit-learn's cohen_kappa_score.
 @pytest.mark.parametrize(
     ("table", "kappa"),
     [
