@@ -46,11 +46,12 @@ class _Source(BaseSettings):
         except UnicodeDecodeError:
             raise InputError("The .env file is not UTF-8: save it again as UTF-8.") from None
         except ValidationError as error:
-            raise cls.mend(str(error.errors()[0]["loc"][0])) from None
+            wrong = (str(problem["loc"][0]) for problem in error.errors())
+            raise InputError(" ".join(map(cls.how_to_set, wrong))) from None
 
     @classmethod
-    def mend(cls, name: str) -> InputError:
-        return InputError(f"Set {name.upper()} to {cls.model_fields[name].description}.")
+    def how_to_set(cls, name: str) -> str:
+        return f"Set {name.upper()} to {cls.model_fields[name].description}."
 
 
 class RuleSettings(_Source):
@@ -109,7 +110,7 @@ class Settings(RuleSettings, PortSetting):
 
     def require_slack(self) -> None:
         if not self.slack_bot_token:
-            raise self.mend("slack_bot_token")
+            raise InputError(self.how_to_set("slack_bot_token"))
         if not (self.slack_app_token or self.slack_signing_secret):
             raise InputError(
                 "Set SLACK_APP_TOKEN (xapp-…) for Socket Mode or SLACK_SIGNING_SECRET for HTTP, "

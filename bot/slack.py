@@ -112,7 +112,7 @@ class Slack:
                     f"Slack does not answer at {self.client.base_url}: "
                     "check the network and SLACK_API_URL."
                 ) from None
-            raise InputError(f"Slack said {code}. {Settings.mend(token)}") from None
+            raise InputError(f"Slack said {code}. {Settings.how_to_set(token)}") from None
 
 
 @asynccontextmanager

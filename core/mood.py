@@ -49,7 +49,8 @@ _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_END = re.compile(r"[.!?…]+(?=\s|$)|\n")
 _NEGATED = re.compile(
     r"""\b(?: not(?!\s+(?:only|just)\b) | no(?!\s+(?:doubt|wonder|worries|problem)\b)
-          | never | hardly | barely | scarcely | without | neither | nor | nothing | nobody | none
+          | never(?!\s+\w+\s+(?:so|this)\b)
+          | hardly | barely | scarcely | without | neither | nor | nothing | nobody | none
           | cannot | far\s+from | \w+n['’]t | (?:is|was|are|were|do|does|did|ca|wo|ai)nt )
         (?: [\s*_~]+ (?!(?:but|and|because|though|yet|how|if|more)\b) [\w'’]+ ){0,3} [\s*_~]+ $""",
     re.VERBOSE | re.IGNORECASE,

@@ -51,6 +51,7 @@ def test_cautions(text, verdict, caution):
         ("Spain was a pain", "Negative"),
         ("No, it is good", "Positive"),
         ("not only good", "Positive"),
+        ("Never been so happy", "Positive"),
         ("<https://a.example|great news>", "Positive"),
     ],
 )

@@ -29,6 +29,14 @@ async def test_doctor_reports_every_fault_with_its_cure(stand_in, operator, monk
     assert stand_in.bot_token not in outcome.out
 
 
+async def test_doctor_names_every_malformed_setting(operator, monkeypatch):
+    monkeypatch.setenv("PORT", "many")
+    monkeypatch.setenv("SLACK_BOT_TOKEN", "xapp-swapped")
+    outcome = await operator("doctor")
+    assert outcome.status == 1
+    assert "Set PORT" in outcome.out and "Set SLACK_BOT_TOKEN" in outcome.out
+
+
 async def test_forget_a_person(stand_in, operator):
     assert (await operator("forget", "--user", "UANA")).status == 2
     async with stand_in.bot("socket"):
