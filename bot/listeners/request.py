@@ -87,7 +87,7 @@ class Request:
         else:
             await self._send(card, replace=True)
 
-    async def open_dialog(self, view: b.Block) -> b.Block:
+    async def open_dialog(self, view: b.Block) -> None:
         """From here on, answers go to the dialog."""
         if self.in_dialog:
             await self.update_dialog(view)
@@ -95,8 +95,6 @@ class Request:
             client = self._bot.slack.client
             opened = await client.views_open(trigger_id=self.body["trigger_id"], view=view)
             self.view = view | {"id": opened["view"]["id"]}
-        assert self.view
-        return self.view
 
     async def update_dialog(self, view: b.Block, *, retry: bool = True) -> bool:
         """Whether the dialog was still open."""
