@@ -22,17 +22,14 @@ from bot.listeners import (
 )
 from bot.listeners.request import Services
 from bot.listeners.router import Router
-from bot.slack import Identity
 
 # Bolt tries listeners in order, so the busiest come first.
 FEATURES = (tone, labels, mood, triage, ratio, summary, export, agreement, forget, home)
 
 
 class _AlreadyChecked(AsyncAuthorize):
-    def __init__(self, bot: Identity) -> None:
-        self._result = AuthorizeResult(
-            enterprise_id=None, team_id=None, bot_id=bot.bot_id, bot_user_id=bot.bot_user_id
-        )
+    def __init__(self) -> None:
+        self._result = AuthorizeResult(enterprise_id=None, team_id=None)
 
     async def __call__(self, **_: object) -> AuthorizeResult:
         return self._result
@@ -48,7 +45,7 @@ def build_app(bot: Services, signing_secret: str | None) -> AsyncApp:
         logger=logger,
         # Listeners call Slack through `bot.slack`. Given a token, Bolt would check it again.
         client=AsyncWebClient(base_url=bot.slack.client.base_url),
-        authorize=_AlreadyChecked(bot.identity),
+        authorize=_AlreadyChecked(),
         signing_secret=signing_secret or "",
         request_verification_enabled=bool(signing_secret),
         # Otherwise Bolt polls for the ack every 10 ms. Slow work goes to `Request.after_ack`.

@@ -12,7 +12,7 @@ from core.tone.result import ToneResult
 
 T = TypeVar("T")
 
-# Up to here, the rules take a few milliseconds: less than a hop to a thread and back.
+# Up to here, the rules take a few milliseconds, which the event loop can spare.
 QUICK_LENGTH = 1_000
 
 

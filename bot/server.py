@@ -4,10 +4,9 @@ import asyncio
 import gc
 import logging
 import signal
-from collections.abc import AsyncIterator, Coroutine, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
 from aiohttp import web
 from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
@@ -21,7 +20,7 @@ from bot.listeners.request import Services
 from bot.manifest import EVENTS_PATH
 from bot.scoring import Scorer
 from bot.settings import Settings
-from bot.tasks import Tasks
+from bot.tasks import Tasks, alongside
 from bot.threads import Threads
 from core.errors import InputError, StorageError
 from core.storage.database import Database
@@ -68,7 +67,7 @@ async def running(settings: Settings) -> AsyncIterator[Services]:
             identity=await client.identify(),
         )
         if days := settings.tonecheck_retention_days:
-            stack.enter_context(_alongside(_keep_expiring(bot.store, timedelta(days))))
+            stack.enter_context(alongside(_keep_expiring(bot.store, timedelta(days))))
         app = build_app(bot, settings.slack_signing_secret)
         way_in = _over_http if settings.uses_http else _over_socket
         await stack.enter_async_context(way_in(app, bot, settings))
@@ -139,7 +138,7 @@ async def _over_socket(app: AsyncApp, bot: Services, settings: Settings) -> Asyn
 
     client.socket_mode_request_listeners = [take]
     try:
-        with _alongside(drop_used_urls()):
+        with alongside(drop_used_urls()):
             await client.connect()
             logger.info("ready in Socket Mode")
             yield
@@ -156,12 +155,3 @@ async def _keep_expiring(store: Store, retention: timedelta) -> None:
         except StorageError:
             logger.exception("could not expire old labels")
         await asyncio.sleep(_EXPIRE_EVERY_SECONDS)
-
-
-@contextmanager
-def _alongside(work: Coroutine[Any, Any, None]) -> Iterator[None]:
-    task = asyncio.create_task(work)
-    try:
-        yield
-    finally:
-        task.cancel()

@@ -45,8 +45,6 @@ _EXPLANATIONS = {
 class Identity:
     workspace_name: str
     url: str
-    bot_id: str | None
-    bot_user_id: str | None
     scopes: frozenset[str] | None
 
 
@@ -65,8 +63,6 @@ class Slack:
         return Identity(
             workspace_name=who.get("team", ""),
             url=who.get("url") or "https://slack.com/",
-            bot_id=who.get("bot_id"),
-            bot_user_id=who.get("user_id"),
             scopes=None if scopes is None else frozenset(map(str.strip, scopes.split(","))),
         )
 

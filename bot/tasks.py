@@ -1,7 +1,8 @@
 """Work that outlives its request, kept track of so that a shutdown can wait for it."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -23,3 +24,13 @@ class Tasks:
         except TimeoutError:
             for task in self._running:
                 task.cancel()
+
+
+@contextmanager
+def alongside(work: Coroutine[Any, Any, None]) -> Iterator[None]:
+    """Keep an endless chore running for as long as the block does."""
+    task = asyncio.create_task(work)
+    try:
+        yield
+    finally:
+        task.cancel()

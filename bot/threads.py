@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
@@ -37,7 +37,7 @@ class UnreadableError(ToneCheckError):
 @dataclass(frozen=True)
 class Reading:
     thread: Thread
-    summaries: Mapping[str, str] = field(default_factory=dict)  # rater → the summary's ts
+    summaries: Mapping[str, str]  # rater → the summary's ts
 
 
 class Threads:

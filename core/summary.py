@@ -44,6 +44,14 @@ class Summary:
         return "No ratio", f"nothing to compare: only {_replies(counts.neutral, 'neutral')}"
 
     @property
+    def ratio_lines(self) -> tuple[str, str]:
+        """The same, as a title and the line under it."""
+        ratio, detail = self.ratio
+        if not self.figures.ratio:
+            return ratio, detail.capitalize()
+        return f"Ratio {ratio}", f"{detail}, positive to negative"
+
+    @property
     def shares(self) -> list[str]:
         """Both denominators, the leading one first."""
         return [self._share(each) for each in sorted(Denominator, key=lambda d: d != self.lead)]

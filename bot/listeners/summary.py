@@ -13,6 +13,7 @@ from bot.listeners.reading import read, report_with
 from bot.listeners.request import Request, Services
 from bot.listeners.router import Router, after_ack
 from bot.slack import error_code
+from bot.tasks import alongside
 from bot.views import blocks as b
 from bot.views.ratio import posted_summary
 from core.errors import InputError, StorageError
@@ -44,18 +45,17 @@ async def post_summary(request: Request, bot: Services) -> b.Card:
 
     while not (held := await claim()):
         await asyncio.sleep(_POLL_SECONDS)
-    renewal = asyncio.create_task(keep_claiming())
     message_ts = held.message_ts
     try:
-        reading = await read(request, bot, ref)
-        report = await report_with(request, bot, reading.thread)
-        if not report.progress.counts.counted:
-            raise InputError("None of your labels on that thread count, so nothing was posted.")
-        # The thread knows best: a post can land although its answer was lost.
-        earlier = reading.summaries.get(request.user, message_ts)
-        message_ts = await _publish(bot, ref, earlier, posted_summary(report, state.lead))
+        with alongside(keep_claiming()):
+            reading = await read(request, bot, ref)
+            report = await report_with(request, bot, reading.thread)
+            if not report.progress.counts.counted:
+                raise InputError("None of your labels on that thread count, so nothing was posted.")
+            # The thread knows best: a post can land although its answer was lost.
+            earlier = reading.summaries.get(request.user, message_ts)
+            message_ts = await _publish(bot, ref, earlier, posted_summary(report, state.lead))
     finally:
-        renewal.cancel()
         with suppress(StorageError):  # then the lease runs out by itself
             await bot.store.release_summary(ref, request.user, holder, message_ts)
     if message_ts == earlier:

@@ -46,7 +46,7 @@ def _report(counts: Counts, source: str, as_json: bool) -> None:
         show(nothing_counted(counts), "Give positive, neutral and negative counts, as in 60 30 10.")
     else:
         summary = Summary(figures)
-        value, detail = summary.ratio
+        title, detail = summary.ratio_lines
         show(
             styled(summary.headline, "bold"),
             bar(summary),
@@ -55,8 +55,8 @@ def _report(counts: Counts, source: str, as_json: bool) -> None:
                 for label, line in summary.legend.items()
             ),
             "",
-            styled(f"Ratio {value}" if figures.ratio else value, "bold"),
-            f"{detail}, positive to negative" if figures.ratio else detail.capitalize(),
+            styled(title, "bold"),
+            detail,
             "",
             *summary.shares,
             styled("\n".join([*summary.notes, source, *LIMITS]), "dim"),

@@ -90,15 +90,14 @@ def _record(result: ToneResult) -> dict[str, Any]:
 
 
 def _row(position: int, result: ToneResult) -> str:
-    verdict = "Not English" if result.notice and not result.score else result.verdict
+    verdict = "Not English" if result.cannot_tell else result.verdict
     fired = f"  [{', '.join(signal.id for signal in result.signals)}]" if result.signals else ""
     return f"{position:>5}  {result.score:>3}  {verdict:<21}  {one_line(result.text)}{inert(fired)}"
 
 
 def _show_card(result: ToneResult) -> None:
     colour = _COLOURS[result.verdict]
-    spans = [span for signal in result.signals for span in signal.spans]
-    pieces = marked(result.text, spans)
+    pieces = marked(result.text, result.spans)
     lines: list[str | Text] = [
         styled(result.headline, f"bold {colour}"),
         styled(meter(result.score, MAX_SCORE), colour),

@@ -45,7 +45,7 @@ def _take_keyboard() -> None:
 
 
 def export_beside(work: Triage, beside: Path) -> tuple[Path, str]:
-    """Write the CSV and the summary under a name that replaces nothing."""
+    """Write the CSV under a name that replaces nothing. Return its path, and the summary."""
     names = (f"{beside.stem}-labels{'' if n == 1 else f'-{n}'}.csv" for n in count(1))
     path = next(path for path in map(beside.with_name, names) if not path.exists())
     _write(work, path)

@@ -113,7 +113,7 @@ class TriageScreen(App[None]):
         figures = styled(f"{nothing_counted(counts)}\n")
         if counts.counted:
             summary = Summary(compute_ratio(counts))
-            ratio = f"Ratio {summary.figures.ratio}" if summary.figures.ratio else "No ratio"
+            ratio, _ = summary.ratio_lines
             figures = bar(summary) + styled(f" {counts}\n{ratio} · {summary.headline}")
         self.query_one("#ratio", Static).update(figures)
 

@@ -14,8 +14,8 @@ NOT_A_REPLY = {
 
 
 def labelled(thread: ThreadRef, step: Step, counts: Counts) -> b.Card:
-    changed = step.replaced and step.replaced.label != step.label
-    was = f" (it was {step.replaced.label})" if step.replaced and changed else ""
+    before = step.replaced.label if step.replaced else step.label
+    was = f" (it was {before})" if before != step.label else ""
     undo = b.button("Undo", Action.UNDO_LABEL, StepState(thread=place(thread), step=step).pack())
     return _confirmation(f"Labelled *{step.label}*{was}.", thread, counts, undo)
 

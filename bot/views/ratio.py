@@ -158,10 +158,8 @@ def _figures(summary: Summary) -> list[b.Block]:
 
 
 def _ratio(summary: Summary) -> str:
-    ratio, detail = summary.ratio
-    if not summary.figures.ratio:
-        return f"*{ratio}*\n{detail.capitalize()}"
-    return f"*Ratio {b.escaped(ratio)}*\n{detail}, positive to negative"
+    title, detail = summary.ratio_lines
+    return f"*{b.escaped(title)}*\n{detail}"
 
 
 def _denominators(state: RatioState) -> b.Block:

@@ -70,7 +70,7 @@ def conversation_card(results: Sequence[ToneResult]) -> b.Card:
 
 
 def _result(result: ToneResult, last_score: int | None = None) -> list[b.Block]:
-    dot = "⚪" if result.notice and not result.score else _DOTS[result.verdict]
+    dot = "⚪" if result.cannot_tell else _DOTS[result.verdict]
     gauge = meter(result.score, MAX_SCORE)
     if last_score is not None:
         gauge += f"\nBefore: {last_score} → now: *{result.score}*"
@@ -100,8 +100,7 @@ def _signal(signal: Signal) -> b.Block:
 
 def _marked_draft(result: ToneResult) -> Iterator[b.Block]:
     """In a long draft, the stretches between marks are shortened first."""
-    spans = [span for signal in result.signals for span in signal.spans]
-    pieces = list(marked(result.text, spans))
+    pieces = list(marked(result.text, result.spans))
     is_long = len(pieces) > 1 and sum(len(text) for text, _ in pieces) > _DRAFT_ROOM
     room = _DRAFT_ROOM
     for i, (text, is_marked) in enumerate(pieces):

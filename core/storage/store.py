@@ -147,7 +147,7 @@ class Store:
     def recent_threads(
         self, db: Connection, workspace: str, rater: str, limit: int
     ) -> list[ThreadRef]:
-        """The rater's threads, last labelled first. Each is one short walk down an index."""
+        """The rater's threads, last labelled first."""
         query = (
             select(LabelRow.channel, LabelRow.thread_ts)
             .filter_by(workspace=workspace, rater=rater)

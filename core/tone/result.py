@@ -56,8 +56,17 @@ class ToneResult:
         return Verdict.of(self.score)
 
     @property
+    def cannot_tell(self) -> bool:
+        """Nothing fired, but on a text that the rules cannot read."""
+        return bool(self.notice) and not self.score
+
+    @property
+    def spans(self) -> list[Span]:
+        return [span for signal in self.signals for span in signal.spans]
+
+    @property
     def headline(self) -> str:
-        if self.notice and not self.score:
+        if self.cannot_tell:
             return "Cannot tell: this does not look like English"
         return f"{self.verdict} · {self.score}/{MAX_SCORE}"
 
