@@ -54,7 +54,7 @@ def awkward_texts(messages: Sequence[str]) -> None:
 
 
 def against_the_encoder(messages: Sequence[str]) -> None:
-    from core.tone.semantic.encoder import Encoder
+    from core.tone.detectors.model.encoder import Encoder
 
     pack, encoder, texts = load_pack("semantic"), Encoder(), messages[:2_000]
     pack.check("Warming up.")

@@ -39,10 +39,11 @@ def synchronous_labels() -> None:
     from slack_bolt.adapter.wsgi import SlackRequestHandler
     from slack_sdk import WebClient
 
-    from core.labels import Label
+    from core.counting.labels import Label
+    from core.counting.progress import Mark
     from core.storage.database import Database
     from core.storage.store import Store
-    from core.threads import Mark, ThreadRef
+    from core.threads import ThreadRef
 
     class Server(ThreadingMixIn, WSGIServer):
         request_queue_size = 1024

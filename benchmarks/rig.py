@@ -18,7 +18,7 @@ import psutil
 from aiohttp import web
 from slack_sdk.signature import SignatureVerifier
 
-from bot.server import listening
+from bot.runtime.server import listening
 
 CLIENTS = 200
 THREAD_TS = "1700000000.000000"

@@ -8,6 +8,8 @@ from slack_bolt.authorization import AuthorizeResult
 from slack_bolt.authorization.async_authorize import AsyncAuthorize
 from slack_sdk.web.async_client import AsyncWebClient
 
+from bot.dispatch.request import Services
+from bot.dispatch.router import Router
 from bot.listeners import (
     agreement,
     export,
@@ -20,8 +22,6 @@ from bot.listeners import (
     tone,
     triage,
 )
-from bot.listeners.request import Services
-from bot.listeners.router import Router
 
 # Bolt tries listeners in order, so the busiest come first.
 FEATURES = (tone, labels, mood, triage, ratio, summary, export, agreement, forget, home)

@@ -42,8 +42,8 @@ def serve() -> None:
     """Run the bot, after bringing the database up to date."""
     import asyncio
 
-    from bot import server
-    from bot.logs import start_logging
+    from bot.runtime import server
+    from bot.runtime.logs import start_logging
     from bot.settings import Settings
 
     settings = Settings.read()

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from core.language import is_plainly_not_english
-from core.text import Span, require_length, shown, written
+from core.text.language import is_plainly_not_english
+from core.text.markup import Span, require_length, shown, written
 from core.wording import clipped, quoted
 
 # Each entry, with the real forms of the word that contain it. Any other host is an accident.

@@ -1,32 +1,15 @@
-"""A thread's replies, set against one rater's labels."""
+"""Messages and threads, wherever they were read from."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
-from decimal import Decimal
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import NamedTuple
-
-from core.labels import Counts, Label
 
 
 class ThreadRef(NamedTuple):
     workspace: str
     channel: str
     ts: str
-
-
-class Mark(NamedTuple):
-    """A label, and the edit timestamp of the version of the reply that it was given to."""
-
-    label: Label
-    edited_ts: str | None = None
-
-
-class Rating(NamedTuple):
-    mark: Mark
-    labelled_at: datetime
-    reply_deleted: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,9 +24,6 @@ class Message:
     def sent_at(self) -> datetime:
         return time_of(self.ts)
 
-    def changed_since(self, mark: Mark) -> bool:
-        return Decimal(self.edited_ts or 0) > Decimal(mark.edited_ts or 0)
-
 
 @dataclass(frozen=True)
 class Thread:
@@ -56,61 +36,6 @@ class Thread:
     @cached_property
     def positions(self) -> dict[str, int]:
         return {reply.ts: position for position, reply in enumerate(self.replies)}
-
-
-@dataclass(frozen=True)
-class Progress:
-    """One rater's work on one thread. `thread` is None where it could not be read."""
-
-    ref: ThreadRef
-    rater: str
-    stored: Mapping[str, Rating]
-    thread: Thread | None
-
-    @cached_property
-    def ratings(self) -> dict[str, Rating]:
-        """The ratings of replies that still exist, by the reply's timestamp."""
-        if self.thread is None:
-            return {ts: rating for ts, rating in self.stored.items() if not rating.reply_deleted}
-        return {ts: rating for ts, rating in self.stored.items() if ts in self.thread.positions}
-
-    @property
-    def replies(self) -> tuple[Message, ...]:
-        return self.thread.replies if self.thread else ()
-
-    @property
-    def total(self) -> int | None:
-        return len(self.thread.replies) if self.thread else None
-
-    @cached_property
-    def counts(self) -> Counts:
-        return Counts.of(rating.mark.label for rating in self.ratings.values())
-
-    @cached_property
-    def waiting(self) -> list[Message]:
-        """Replies with no label, or edited since they were given one."""
-        return [
-            reply
-            for reply in self.replies
-            if (mark := self.mark(reply.ts)) is None or reply.changed_since(mark)
-        ]
-
-    @property
-    def edited(self) -> int:
-        return sum(reply.ts in self.ratings for reply in self.waiting)
-
-    @property
-    def days(self) -> set[date]:
-        return {rating.labelled_at.date() for rating in self.ratings.values()}
-
-    def mark(self, reply_ts: str) -> Mark | None:
-        rating = self.ratings.get(reply_ts)
-        return rating.mark if rating else None
-
-    def next_waiting(self, after: str | None = None) -> Message | None:
-        """The next reply to label, going round to any that were passed over."""
-        later = (reply for reply in self.waiting if Decimal(reply.ts) > Decimal(after or 0))
-        return next(later, self.waiting[0] if self.waiting else None)
 
 
 def time_of(ts: str) -> datetime:

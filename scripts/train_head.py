@@ -15,9 +15,9 @@ from sklearn.model_selection import GroupKFold
 from bot.settings import RuleSettings
 from bot.terminal.files import read_examples, read_threads
 from core.errors import InputError
+from core.tone.detectors.model.encoder import Encoder
+from core.tone.detectors.model.reader import Head, sentences_of
 from core.tone.draft import Draft
-from core.tone.semantic.encoder import Encoder
-from core.tone.semantic.reader import Head, sentences_of
 
 FOLDS = 5
 REGULARISATION = 0.5

@@ -6,7 +6,7 @@ import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
 
-from bot.server import listening
+from bot.runtime.server import listening
 from core.storage.database import Database
 from core.storage.store import Store
 from tests.harness import RecordingSlack, run_tonecheck

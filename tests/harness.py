@@ -21,7 +21,7 @@ from bot.cli import main
 from bot.demo.person import Person
 from bot.demo.stand_in import StandIn
 from bot.demo.workspace import BOT_ID, BOT_USER, Screen, Workspace
-from bot.server import running
+from bot.runtime.server import running
 from bot.settings import Settings
 
 SECRET = "test-signing-secret"

@@ -11,11 +11,11 @@ from bot.demo.person import Person, as_slack_sends
 from bot.demo.sample import CHANNEL, RATERS
 from bot.demo.stand_in import StandIn
 from bot.demo.workspace import Json
-from bot.ids import Commands
-from bot.manifest import manifest
+from bot.slack.ids import Commands
+from bot.slack.manifest import manifest
+from core.counting.triage import MAX_COMMENTS
 from core.errors import InputError
-from core.text import require_length
-from core.triage import MAX_COMMENTS
+from core.text.markup import require_length
 
 _PAGE = Path(__file__).with_name("page")
 _FEATURES = manifest(Commands())["features"]

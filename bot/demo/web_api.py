@@ -15,7 +15,7 @@ from bot.demo.workspace import (
     Workspace,
     new_id,
 )
-from bot.manifest import SCOPES
+from bot.slack.manifest import SCOPES
 
 _TRIGGER_SECONDS = 3
 

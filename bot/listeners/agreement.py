@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from bot.ids import Action
-from bot.listeners.reading import linked_threads, read, report_with
-from bot.listeners.request import Request, Services
-from bot.listeners.router import Router
+from bot.dispatch.request import Request, Services
+from bot.dispatch.router import Router
+from bot.services.reports import linked_threads, read, report_with
+from bot.slack.ids import Action
 from bot.views import blocks as b
 from bot.views.agreement import agreement_card
 from bot.views.state import SharingState
-from core.agreement import agreements
+from core.counting.agreement import agreements
 from core.threads import ThreadRef
 
 

@@ -1,14 +1,14 @@
 """Sending a rater their labels as a CSV, by direct message."""
 
-from bot.ids import Action
+from bot.dispatch.request import Request, Services
+from bot.dispatch.router import Router, after_ack
 from bot.listeners.ratio import card_state
-from bot.listeners.reading import report_on
-from bot.listeners.request import Request, Services
-from bot.listeners.router import Router, after_ack
+from bot.services.reports import report_on
+from bot.slack.ids import Action
 from bot.views import blocks as b
-from core.export import Row, to_csv
-from core.summary import utc_time
-from core.text import editable
+from core.counting.export import Row, to_csv
+from core.counting.summary import utc_time
+from core.text.markup import editable
 from core.threads import Message, time_of
 
 

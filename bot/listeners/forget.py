@@ -2,10 +2,10 @@
 
 import logging
 
-from bot.ids import Action, Event
-from bot.listeners.reading import linked_threads
-from bot.listeners.request import Request, Services
-from bot.listeners.router import Router, after_ack
+from bot.dispatch.request import Request, Services
+from bot.dispatch.router import Router, after_ack
+from bot.services.reports import linked_threads
+from bot.slack.ids import Action, Event
 from bot.views import blocks as b
 from bot.views.forget import confirmation, forgotten
 from bot.views.state import OnThread

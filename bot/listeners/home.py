@@ -2,10 +2,10 @@
 
 import asyncio
 
-from bot.ids import Event
-from bot.listeners.reading import own_report, report_on
-from bot.listeners.request import Request, Services
-from bot.listeners.router import Router, after_ack
+from bot.dispatch.request import Request, Services
+from bot.dispatch.router import Router, after_ack
+from bot.services.reports import own_report, report_on
+from bot.slack.ids import Event
 from bot.views.home import home_view
 from bot.views.ratio import Report
 from core.threads import ThreadRef

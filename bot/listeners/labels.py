@@ -1,16 +1,17 @@
 """The four label shortcuts, and Undo."""
 
-from bot.ids import LABEL_SHORTCUTS, Action
-from bot.listeners.request import Request, Services
-from bot.listeners.router import Router
-from bot.messages import is_by_a_person, message_from
+from bot.dispatch.request import Request, Services
+from bot.dispatch.router import Router
+from bot.slack.ids import LABEL_SHORTCUTS, Action
 from bot.views import blocks as b
 from bot.views.labels import NOT_A_REPLY, labelled, undone
 from bot.views.state import Step, StepState
+from core.counting.labels import Counts
+from core.counting.progress import Mark
 from core.errors import StorageError
-from core.labels import Counts
+from core.messages import is_by_a_person, message_from
 from core.storage.store import Labelled
-from core.threads import Mark, ThreadRef
+from core.threads import ThreadRef
 
 
 def register(app: Router) -> None:

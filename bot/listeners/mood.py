@@ -1,8 +1,8 @@
 """`/mood`: the word-list verdict."""
 
-from bot.listeners.request import Request, Services
-from bot.listeners.router import Router
-from bot.scoring import QUICK_LENGTH
+from bot.dispatch.request import Request, Services
+from bot.dispatch.router import Router
+from bot.runtime.scoring import QUICK_LENGTH
 from bot.views import blocks as b
 from bot.views.help import mood_help
 from bot.views.mood import mood_card

@@ -1,19 +1,19 @@
 """`/ratio`, and the controls on its card that only redraw."""
 
-from bot.ids import Action, BlockId, Dialog
+from bot.dispatch.request import Request, Services
+from bot.dispatch.router import Router, after_ack
 from bot.listeners.agreement import show_agreement
 from bot.listeners.forget import ask_to_forget
-from bot.listeners.reading import linked_threads, report_on
-from bot.listeners.request import Request, Services
-from bot.listeners.router import Router, after_ack
+from bot.services.reports import linked_threads, report_on
+from bot.slack.ids import Action, BlockId, Dialog
 from bot.views import blocks as b
 from bot.views.help import ratio_help
 from bot.views.ratio import comparison, empty_card, text_to_copy, thread_card, typed_card
 from bot.views.state import RatioState, place
+from core.counting.figures import Denominator
+from core.counting.typed_counts import parse_counts
 from core.errors import InputError
-from core.ratio import Denominator
-from core.text import shown
-from core.typed_counts import parse_counts
+from core.text.markup import shown
 
 
 def register(app: Router) -> None:

@@ -7,13 +7,13 @@ from datetime import timedelta
 
 from slack_sdk.errors import SlackApiError
 
-from bot.ids import Action
+from bot.dispatch.request import Request, Services
+from bot.dispatch.router import Router, after_ack
 from bot.listeners.ratio import card_state
-from bot.listeners.reading import read, report_with
-from bot.listeners.request import Request, Services
-from bot.listeners.router import Router, after_ack
-from bot.slack import error_code
-from bot.tasks import alongside
+from bot.runtime.tasks import alongside
+from bot.services.reports import read, report_with
+from bot.slack.client import error_code
+from bot.slack.ids import Action
 from bot.views import blocks as b
 from bot.views.ratio import posted_summary
 from core.errors import InputError, StorageError

@@ -2,19 +2,19 @@
 
 import re
 
-from bot.ids import Action, BlockId, Dialog
-from bot.links import is_slack_link, parse_links
-from bot.listeners.reading import read
-from bot.listeners.request import Request, Services
-from bot.listeners.router import Router, after_ack
-from bot.slack import SLACK_FAILURES, explain
-from bot.threads import UnreadableError
+from bot.dispatch.request import Request, Services
+from bot.dispatch.router import Router, after_ack
+from bot.services.reports import read
+from bot.slack.client import SLACK_FAILURES, explain
+from bot.slack.ids import Action, BlockId, Dialog
+from bot.slack.links import is_slack_link, parse_links
+from bot.slack.threads import UnreadableError
 from bot.views import blocks as b
 from bot.views.help import tone_help
 from bot.views.state import DraftState
 from bot.views.tone import conversation_card, draft_dialog, paste_instead, tone_card
 from core.errors import InputError
-from core.text import editable, require_length
+from core.text.markup import editable, require_length
 
 # Phones and Macs turn two hyphens into a dash.
 _CLASSIC_FLAG = re.compile(r"\s*(?:--|[–—])classic(?:\s+|$)", re.IGNORECASE)

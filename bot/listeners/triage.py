@@ -6,17 +6,17 @@ from functools import partial
 
 from slack_sdk.errors import SlackApiError
 
-from bot.ids import TRIAGE_BUTTONS, Action, Shortcut
+from bot.dispatch.request import Request, Services
+from bot.dispatch.router import Router, after_ack
 from bot.listeners.labels import save_label, take_back, thread_of_shortcut
-from bot.listeners.reading import report_on
-from bot.listeners.request import Request, Services
-from bot.listeners.router import Router, after_ack
-from bot.slack import error_code, retry_after
+from bot.services.reports import report_on
+from bot.slack.client import error_code, retry_after
+from bot.slack.ids import TRIAGE_BUTTONS, Action, Shortcut
 from bot.views import blocks as b
 from bot.views import triage as views
 from bot.views.ratio import thread_card
 from bot.views.state import BackState, OnThread, StepState, TriageState
-from core.ratio import Denominator
+from core.counting.figures import Denominator
 from core.threads import ThreadRef
 
 _UNDO_DEPTH = 20  # as many steps as a dialog's metadata holds

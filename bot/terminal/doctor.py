@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import closing
 from pathlib import Path
 
-from bot import slack
-from bot.manifest import SCOPES
 from bot.settings import Settings
+from bot.slack import client as slack
+from bot.slack.manifest import SCOPES
 from bot.terminal.output import show, styled
 from core.errors import InputError, ToneCheckError
 from core.storage.database import Database

@@ -12,10 +12,10 @@ from typing import IO, TypeVar
 from rich.console import Console
 from rich.progress import Progress
 
-from bot.terminal.formats import reader_for
+from core.counting.labels import Label
 from core.errors import InputError
-from core.labels import Label
-from core.text import require_length
+from core.files.formats import reader_for
+from core.text.markup import require_length
 from core.wording import quoted
 
 T = TypeVar("T")

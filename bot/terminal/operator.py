@@ -4,8 +4,8 @@ import asyncio
 import re
 from contextlib import closing
 
-from bot.manifest import manifest_yaml
 from bot.settings import Settings
+from bot.slack.manifest import manifest_yaml
 from bot.terminal.output import complain, show
 from core.errors import InputError
 from core.storage.database import Database

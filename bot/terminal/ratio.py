@@ -10,10 +10,10 @@ from rich.text import Text
 from bot.terminal.files import read_labels
 from bot.terminal.output import show, show_json, styled
 from bot.terminal.sources import each_text, refuse_both
-from core.labels import Counts, Label
-from core.ratio import compute_ratio
-from core.summary import LIMITS, PATTERNS, Summary, coverage, nothing_counted
-from core.typed_counts import parse_counts
+from core.counting.figures import compute_ratio
+from core.counting.labels import Counts, Label
+from core.counting.summary import LIMITS, PATTERNS, Summary, coverage, nothing_counted
+from core.counting.typed_counts import parse_counts
 
 COLOURS = {Label.POSITIVE: "green", Label.NEUTRAL: "blue", Label.NEGATIVE: "red", Label.SKIP: "dim"}
 

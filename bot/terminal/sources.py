@@ -7,7 +7,7 @@ from pathlib import Path
 from bot.terminal.files import NOT_UTF_8, STANDARD_INPUT, read_messages
 from bot.terminal.output import complain
 from core.errors import InputError
-from core.text import MAX_LENGTH
+from core.text.markup import MAX_LENGTH
 
 _MOST_BYTES = 4 * MAX_LENGTH + 8
 _QUIT = ("quit", "exit")

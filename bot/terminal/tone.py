@@ -10,7 +10,7 @@ from rich.text import Text
 from bot.settings import RuleSettings
 from bot.terminal.output import inert, one_line, show, show_json, styled
 from bot.terminal.sources import each_text, file_messages
-from core.text import marked
+from core.text.markup import marked
 from core.tone.conversation import chart, trend_of
 from core.tone.engine import Pack
 from core.tone.result import LIMIT, MAX_SCORE, ToneResult, Verdict

@@ -11,10 +11,10 @@ from bot.settings import data_folder
 from bot.terminal.files import STANDARD_INPUT, read_messages
 from bot.terminal.output import complain, show
 from bot.terminal.triage_screen import TriageScreen
+from core.counting.export import to_csv
+from core.counting.summary import coverage, plain_summary, utc_time
+from core.counting.triage import Triage
 from core.errors import InputError
-from core.export import to_csv
-from core.summary import coverage, plain_summary, utc_time
-from core.triage import Triage
 
 
 def triage(file: Path, export_to: Path | None) -> None:

@@ -12,12 +12,12 @@ from textual.widgets import DataTable, Footer, Static
 
 from bot.terminal.output import inert, one_line, styled
 from bot.terminal.ratio import COLOURS, bar
+from core.counting.figures import compute_ratio
+from core.counting.labels import Label
+from core.counting.summary import Summary, coverage, nothing_counted
+from core.counting.triage import Triage
 from core.errors import ToneCheckError
-from core.labels import Label
-from core.ratio import compute_ratio
-from core.summary import Summary, coverage, nothing_counted
-from core.text import shown
-from core.triage import Triage
+from core.text.markup import shown
 from core.wording import meter
 
 KEYS = {"1": Label.POSITIVE, "2": Label.NEUTRAL, "3": Label.NEGATIVE, "0": Label.SKIP}

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.ids import Action
+from bot.slack.ids import Action
 from bot.views import blocks as b
 from bot.views.state import SharingState, place
-from core.agreement import ENOUGH_PAIRS, Agreement
-from core.threads import Progress
+from core.counting.agreement import ENOUGH_PAIRS, Agreement
+from core.counting.progress import Progress
 from core.wording import counted
 
 _MOST_RATERS = 15

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from bot.ids import Action, BlockId, Dialog
-from core.summary import utc_time
+from bot.slack.ids import Action, BlockId, Dialog
+from core.counting.summary import utc_time
 from core.wording import clipped
 
 Block = dict[str, Any]

@@ -1,6 +1,6 @@
 """Asking before labels are deleted."""
 
-from bot.ids import Action
+from bot.slack.ids import Action
 from bot.views import blocks as b
 from bot.views.state import OnThread, place
 from core.threads import ThreadRef

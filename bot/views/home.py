@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.ids import Action, Commands
+from bot.slack.ids import Action, Commands
 from bot.views import blocks as b
 from bot.views.help import mood_help, ratio_help, tone_help
 from bot.views.ratio import Report
 from bot.views.state import OnThread, RatioState, place
-from core.text import shown
+from core.text.markup import shown
 from core.wording import clipped, meter
 
 

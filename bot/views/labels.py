@@ -1,9 +1,9 @@
 """What a label shortcut answers."""
 
-from bot.ids import Action
+from bot.slack.ids import Action
 from bot.views import blocks as b
 from bot.views.state import RatioState, Step, StepState, place
-from core.labels import Counts
+from core.counting.labels import Counts
 from core.threads import ThreadRef
 
 NOT_A_REPLY = {

@@ -3,12 +3,13 @@
 from dataclasses import astuple, dataclass
 from datetime import datetime
 
-from bot.ids import Action, BlockId, Commands
+from bot.slack.ids import Action, BlockId, Commands
 from bot.views import blocks as b
 from bot.views.state import OnThread, RatioState, place
-from core.labels import Counts
-from core.ratio import Denominator, compute_ratio
-from core.summary import (
+from core.counting.figures import Denominator, compute_ratio
+from core.counting.labels import Counts
+from core.counting.progress import Progress
+from core.counting.summary import (
     DENOMINATOR_NAMES,
     LIMITS,
     Summary,
@@ -17,7 +18,6 @@ from core.summary import (
     plain_summary,
     utc_time,
 )
-from core.threads import Progress
 from core.wording import counted
 
 TYPED = "Counts that you typed, from no particular thread."

@@ -4,9 +4,10 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
-from core.labels import Counts, Label
-from core.ratio import Denominator
-from core.threads import Mark, ThreadRef
+from core.counting.figures import Denominator
+from core.counting.labels import Counts, Label
+from core.counting.progress import Mark
+from core.threads import ThreadRef
 
 
 class State(BaseModel):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.ids import Action, BlockId, Dialog
+from bot.slack.ids import Action, BlockId, Dialog
 from bot.views import blocks as b
 from bot.views.state import DraftState
-from core.text import marked, shown
+from core.text.markup import marked, shown
 from core.tone.conversation import chart, trend_of
 from core.tone.result import LIMIT, MAX_SCORE, Signal, ToneResult, Verdict
 from core.wording import clipped, counted, meter, quoted

@@ -1,10 +1,11 @@
 """The dialog that goes through a thread, one reply at a time. It shows no score and no guess."""
 
-from bot.ids import TRIAGE_BUTTONS, Action, BlockId, Dialog
+from bot.slack.ids import TRIAGE_BUTTONS, Action, BlockId, Dialog
 from bot.views import blocks as b
 from bot.views.state import BackState, Step, StepState, TriageState, place
-from core.text import shown
-from core.threads import Mark, Message, Progress
+from core.counting.progress import Mark, Progress
+from core.text.markup import shown
+from core.threads import Message
 from core.wording import clipped, meter
 
 _TITLE = "Label replies"
@@ -78,7 +79,7 @@ def _on(progress: Progress, step: Step) -> str:
 def _standing(reply: Message, mark: Mark | None) -> str:
     if not mark:
         return ""
-    if reply.changed_since(mark):
+    if mark.is_older_than(reply):
         return f"Edited since you labelled it *{mark.label}* · "
     return f"You labelled this *{mark.label}* · "
 

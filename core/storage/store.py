@@ -8,10 +8,11 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, delete, func, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
-from core.labels import Counts, Label
+from core.counting.labels import Counts, Label
+from core.counting.progress import Mark, Rating
 from core.storage.database import Database
 from core.storage.tables import LabelRow, ShareRow, SummaryRow
-from core.threads import Mark, Rating, ThreadRef
+from core.threads import ThreadRef
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from core.text import Span
+from core.text.markup import Span
 from core.tone.draft import Draft
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from core.text import OPAQUE, Span, prose
+from core.text.markup import OPAQUE, Span, prose
 from core.tone.sentiment import Sentiment, sentiment_of, sentiment_of_prose
 
 # An emoji is a word, and a run of the same one is one word. Skin tones and joiners fall away.

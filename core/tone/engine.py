@@ -8,8 +8,8 @@ from itertools import islice
 from typing import NamedTuple, Protocol
 
 from core.errors import InputError
-from core.language import is_plainly_not_english
-from core.text import Span, require_length
+from core.text.language import is_plainly_not_english
+from core.text.markup import Span, require_length
 from core.tone.draft import Draft
 from core.tone.patterns import Index, Parser, Pattern, literal
 from core.tone.result import NOT_ENGLISH, Signal, ToneResult

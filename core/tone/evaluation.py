@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import tee
 from typing import NamedTuple
 
-from core.ratio import percent
+from core.counting.figures import percent
 from core.tone.engine import Pack
 
 THRESHOLDS = (0, 20)

@@ -144,7 +144,7 @@ def _hint(name: str, known: Iterable[str]) -> str:
 
 def _reader(head: Path, encoder: Path | None) -> Reader:
     try:
-        from core.tone.semantic.reader import SemanticReader
+        from core.tone.detectors.model.reader import SemanticReader
     except ImportError:
         raise InputError(
             "These rules need the semantic extra: install tonecheck again from its folder "

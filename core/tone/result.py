@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from core.text import Span
+from core.text.markup import Span
 
 MAX_SCORE = 100
 LIMIT = "A second opinion on how the words may read, never on what their writer meant."

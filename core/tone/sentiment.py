@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple, cast
 
-from core.text import OPAQUE
+from core.text.markup import OPAQUE
 
 # TextBlob peels punctuation off a word one mark at a time, which is slow on long runs.
 _LONG_PUNCTUATION = re.compile(r"((?:[^\w\s]\s*+){3})(?:[^\w\s]\s*+)+")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from core.text import OPAQUE, Span
+from core.text.markup import OPAQUE, Span
 from core.tone import classic
 from core.tone.draft import Draft, Word
 

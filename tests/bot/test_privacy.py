@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 import aiohttp
 
 from bot.listeners import tone
-from bot.logs import start_logging
+from bot.runtime.logs import start_logging
 from tests.harness import GENERAL, words
 
 MARK = "zqxmarkedzqx"

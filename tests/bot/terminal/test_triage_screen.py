@@ -3,7 +3,7 @@ from pathlib import Path
 from bot.settings import data_folder
 from bot.terminal.triage import export_beside
 from bot.terminal.triage_screen import TriageScreen
-from core.triage import Triage
+from core.counting.triage import Triage
 
 COMMENTS = ["Love it", "[bold]Meh[/bold]", "=Awful", "Buy now", "Good"]
 SOURCE = Path("comments.txt")

@@ -2,7 +2,8 @@ import asyncio
 from datetime import UTC, datetime, timedelta
 
 from core import Counts, Label
-from core.threads import Mark, ThreadRef
+from core.counting.progress import Mark
+from core.threads import ThreadRef
 
 THREAD = ThreadRef("T1", "C1", "1700000000.000100")
 ELSEWHERE = THREAD._replace(workspace="T2")

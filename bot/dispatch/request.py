@@ -6,12 +6,12 @@ from collections.abc import Coroutine
 from dataclasses import dataclass
 from typing import Any
 
-from bot.ids import Commands, Dialog
-from bot.links import permalink
-from bot.scoring import Scorer
-from bot.slack import SLACK_FAILURES, Identity, Slack, error_code, explain
-from bot.tasks import Tasks
-from bot.threads import Threads
+from bot.runtime.scoring import Scorer
+from bot.runtime.tasks import Tasks
+from bot.slack.client import SLACK_FAILURES, Identity, Slack, error_code, explain
+from bot.slack.ids import Commands, Dialog
+from bot.slack.links import permalink
+from bot.slack.threads import Threads
 from bot.views import blocks as b
 from core.errors import StorageError, ToneCheckError
 from core.storage.store import Store

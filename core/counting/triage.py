@@ -10,9 +10,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+from core.counting.export import Row
+from core.counting.labels import Counts, Label
 from core.errors import InputError, StorageError
-from core.export import Row
-from core.labels import Counts, Label
 
 MAX_COMMENTS = 500
 

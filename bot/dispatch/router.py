@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext
 
-from bot.ids import Action, Dialog, Event, Shortcut
-from bot.listeners.request import Request, Services
+from bot.dispatch.request import Request, Services
+from bot.slack.ids import Action, Dialog, Event, Shortcut
 from bot.views import blocks as b
 
 Listener: TypeAlias = Callable[[Request, Services], Coroutine[Any, Any, b.Card | None]]

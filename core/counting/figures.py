@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
 
-from core.labels import COUNTED, Counts, Label
+from core.counting.labels import COUNTED, Counts, Label
 
 
 class Denominator(StrEnum):

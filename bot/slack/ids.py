@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from core.labels import Label
+from core.counting.labels import Label
 
 
 class Commands(NamedTuple):

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import Label, cohens_kappa
-from core.labels import COUNTED
+from core.counting.labels import COUNTED
 
 
 def pairs_from(table):

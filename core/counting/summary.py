@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from core.labels import COUNTED, Counts, Label
-from core.ratio import Denominator, Figures, apportion, compute_ratio
+from core.counting.figures import Denominator, Figures, apportion, compute_ratio
+from core.counting.labels import COUNTED, Counts, Label
 from core.wording import counted
 
 LIMITS = (

@@ -10,10 +10,10 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from bot.ids import BlockId
-from bot.messages import is_by_a_person, message_from
-from bot.slack import error_code
+from bot.slack.client import error_code
+from bot.slack.ids import BlockId
 from core.errors import ToneCheckError
+from core.messages import is_by_a_person, message_from
 from core.threads import Thread, ThreadRef
 
 # Long enough that a run of clicks shares one read. Then the text is dropped from memory.

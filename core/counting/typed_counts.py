@@ -2,8 +2,8 @@
 
 import re
 
+from core.counting.labels import Counts, Label
 from core.errors import InputError
-from core.labels import Counts, Label
 from core.wording import quoted
 
 MAX_COUNT = 1_000_000_000

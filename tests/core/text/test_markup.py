@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import load_pack
-from core.text import OPAQUE, Span, editable, marked, prose, shown, written
+from core.text.markup import OPAQUE, Span, editable, marked, prose, shown, written
 from core.tone.draft import keys_of
 
 PIECES = [

@@ -4,7 +4,7 @@ from typing import Any
 
 import yaml
 
-from bot.ids import LABEL_SHORTCUTS, Commands, Event, Shortcut
+from bot.slack.ids import LABEL_SHORTCUTS, Commands, Event, Shortcut
 
 EVENTS_PATH = "/slack/events"
 SCOPES = (

@@ -10,9 +10,9 @@ from typing import IO, Any, NamedTuple
 
 import ijson
 
-from bot.messages import is_by_a_person
 from core.errors import InputError
-from core.text import MAX_LENGTH
+from core.messages import is_by_a_person
+from core.text.markup import MAX_LENGTH
 from core.wording import listed
 
 _LONGEST_LINE = 50 * MAX_LENGTH  # room for escapes and other columns

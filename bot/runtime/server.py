@@ -14,14 +14,14 @@ from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
 from slack_sdk.socket_mode.request import SocketModeRequest
 
-from bot import slack
 from bot.app import build_app
-from bot.listeners.request import Services
-from bot.manifest import EVENTS_PATH
-from bot.scoring import Scorer
+from bot.dispatch.request import Services
+from bot.runtime.scoring import Scorer
+from bot.runtime.tasks import Tasks, alongside
 from bot.settings import Settings
-from bot.tasks import Tasks, alongside
-from bot.threads import Threads
+from bot.slack import client as slack
+from bot.slack.manifest import EVENTS_PATH
+from bot.slack.threads import Threads
 from core.errors import InputError, StorageError
 from core.storage.database import Database
 from core.storage.store import Store

@@ -7,9 +7,9 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from core.labels import COUNTED, Label
-from core.ratio import percent, round_half_up
-from core.threads import Progress
+from core.counting.figures import percent, round_half_up
+from core.counting.labels import COUNTED, Label
+from core.counting.progress import Progress
 
 ENOUGH_PAIRS = 20
 

@@ -11,7 +11,7 @@ import pytest
 from core import InputError, load_pack
 from tests.harness import TONECHECK, words
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[5]
 PROBES = json.loads(Path(__file__).with_name("harmless_probes.json").read_text())["probes"]
 SHARP = "Your so-called expertise has only ever held this project back."
 
@@ -63,7 +63,7 @@ async def test_the_bot_uses_it(pack, stand_in):
 
 
 def test_a_folder_can_stand_in_for_the_download(pack, tmp_path):
-    from core.tone.semantic.encoder import _fetch
+    from core.tone.detectors.model.encoder import _fetch
 
     folder = Path(_fetch("tokenizer.json")).parent
     assert load_pack("semantic", encoder=folder).check(SHARP).score == 15
@@ -83,7 +83,7 @@ def test_a_failed_download_gets_one_sentence(pack, tmp_path):
 
 
 def test_a_missing_extra_gets_one_sentence(monkeypatch):
-    monkeypatch.setitem(sys.modules, "core.tone.semantic.reader", None)
+    monkeypatch.setitem(sys.modules, "core.tone.detectors.model.reader", None)
     with pytest.raises(InputError, match="need the semantic extra"):
         load_pack("semantic")
 

@@ -8,9 +8,9 @@ import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from core.errors import InputError
-from core.text import Span
+from core.text.markup import Span
+from core.tone.detectors.model.encoder import DIMENSIONS, Encoder
 from core.tone.draft import Draft
-from core.tone.semantic.encoder import DIMENSIONS, Encoder
 from core.tone.sentiment import tidy
 
 

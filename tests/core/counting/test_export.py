@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.export import Row, to_csv
+from core.counting.export import Row, to_csv
 
 
 def exported(text):

@@ -5,9 +5,9 @@ from unittest.mock import Mock
 import yaml
 
 from bot.app import FEATURES
-from bot.ids import Action, Commands
+from bot.slack.ids import Action, Commands
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 MANIFEST = yaml.safe_load((ROOT / "manifest.yml").read_text())
 FEATURE = MANIFEST["features"]
 

@@ -2,12 +2,13 @@
 
 from datetime import UTC, datetime
 
-from bot.links import parse_links
-from bot.listeners.request import Request, Services
-from bot.slack import SLACK_FAILURES, explain
-from bot.threads import DIRECT_MESSAGE, Reading, UnreadableError
+from bot.dispatch.request import Request, Services
+from bot.slack.client import SLACK_FAILURES, explain
+from bot.slack.links import parse_links
+from bot.slack.threads import DIRECT_MESSAGE, Reading, UnreadableError
 from bot.views.ratio import Report
-from core.threads import Progress, Thread, ThreadRef
+from core.counting.progress import Progress
+from core.threads import Thread, ThreadRef
 
 
 async def read(request: Request, bot: Services, ref: ThreadRef, *, fresh: bool = True) -> Reading:

@@ -1,0 +1,1 @@
+"""From a payload to a listener and back: who asks, how they are answered, how it ended."""

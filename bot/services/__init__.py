@@ -1,0 +1,1 @@
+"""Work that features share. It takes ids, and never a request."""

@@ -1,0 +1,1 @@
+"""Slack itself: the client, its errors, and the names and links that it uses."""

@@ -1,0 +1,1 @@
+"""Files in; messages and threads out."""
