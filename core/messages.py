@@ -1,23 +1,83 @@
-"""Slack's JSON for a message, as it comes from the API or from an export."""
+"""The one reading of Slack's JSON for a message, whether it came from the API or an export."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
+from decimal import Decimal
+from enum import StrEnum
 from typing import Any
 
-from core.threads import Message
+from core.threads import Message, Reaction, Thread, ThreadRef
+
+RawMessage = Mapping[str, Any]
 
 _PEOPLES_SUBTYPES = (None, "thread_broadcast", "file_share", "me_message")
+_DELETED_SUBTYPES = ("tombstone", "message_deleted")
+_SLACK_ITSELF = ("USLACKBOT", "USLACK")
 
 
-def is_by_a_person(raw: Mapping[str, Any]) -> bool:
-    by_a_bot = raw.get("bot_id") or raw.get("user") == "USLACKBOT"
-    return not by_a_bot and raw.get("subtype") in _PEOPLES_SUBTYPES
+class LeftOut(StrEnum):
+    """Why a message is not counted. Each value reads well after a number."""
+
+    BOT = "from bots"
+    NOTICE = "from Slack itself"
+    DELETED = "deleted"
 
 
-def message_from(raw: Mapping[str, Any]) -> Message:
+def sender_in_doubt(raw: RawMessage) -> str | None:
+    """The user to look up, where a bot and a person writing through an app look alike."""
+    user: str | None = raw.get("user")
+    return user if raw.get("bot_id") and not why_left_out(raw, people=(user,)) else None
+
+
+def why_left_out(raw: RawMessage, people: Container[str | None] = ()) -> LeftOut | None:
+    """None for a person's message. `people` holds the senders in doubt who proved to be people."""
+    subtype, user = raw.get("subtype"), raw.get("user")
+    if subtype in _DELETED_SUBTYPES:
+        return LeftOut.DELETED
+    if user in _SLACK_ITSELF:
+        return LeftOut.NOTICE
+    if subtype == "bot_message" or (raw.get("bot_id") and user not in people):
+        return LeftOut.BOT
+    return None if subtype in _PEOPLES_SUBTYPES else LeftOut.NOTICE
+
+
+def is_by_a_person(raw: RawMessage, people: Container[str | None] = ()) -> bool:
+    return why_left_out(raw, people) is None
+
+
+def message_from(raw: RawMessage, people: Container[str | None] = ()) -> Message:
     return Message(
         ts=raw["ts"],
-        author=raw.get("user") if is_by_a_person(raw) else None,
+        author=raw.get("user") if is_by_a_person(raw, people) else None,
         text=raw.get("text") or "",
         edited_ts=(raw.get("edited") or {}).get("ts"),
         files=tuple(file.get("name") or "a file" for file in raw.get("files") or ()),
+        forwarded=tuple(_forwarded(raw.get("attachments") or ())),
+        reactions=_reactions(raw.get("reactions") or ()),
     )
+
+
+def thread_from(
+    ref: ThreadRef, messages: Mapping[str, RawMessage], people: Container[str | None] = ()
+) -> Thread:
+    """`messages` are keyed by `ts`, in any order, with the parent among them."""
+    ordered = (messages[ts] for ts in sorted(messages, key=Decimal) if ts != ref.ts)
+    replies = (message_from(raw, people) for raw in ordered if is_by_a_person(raw, people))
+    return Thread(ref, message_from(messages[ref.ts], people), tuple(replies))
+
+
+def _forwarded(attachments: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    for attachment in attachments:
+        is_a_message = attachment.get("is_share") or attachment.get("is_msg_unfurl")
+        has_a_source = attachment.get("from_url") or attachment.get("original_url")
+        # A web page's preview is nobody's message, and `fallback` would name the author.
+        if attachment.get("text") and (is_a_message or not has_a_source):
+            yield attachment["text"]
+
+
+def _reactions(reactions: Iterable[Mapping[str, Any]]) -> tuple[Reaction, ...]:
+    """Commonest first. Skin tones are counted together, as Slack shows them."""
+    counts: dict[str, int] = {}
+    for reaction in reactions:
+        name = reaction["name"].partition("::")[0]
+        counts[name] = counts.get(name, 0) + reaction["count"]
+    return tuple(Reaction(*each) for each in sorted(counts.items(), key=lambda each: -each[1]))

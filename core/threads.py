@@ -1,5 +1,6 @@
 """Messages and threads, wherever they were read from."""
 
+import html
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -12,13 +13,29 @@ class ThreadRef(NamedTuple):
     ts: str
 
 
-@dataclass(frozen=True)
+class Reaction(NamedTuple):
+    name: str  # without colons, such as `-1` or `party_parrot`
+    people: int
+
+
+@dataclass(frozen=True, slots=True)
 class Message:
+    """`text` is the writer's own. `forwarded` is other people's: shown, and never scored."""
+
     ts: str
     author: str | None
     text: str
     edited_ts: str | None = None
     files: tuple[str, ...] = ()
+    forwarded: tuple[str, ...] = ()
+    reactions: tuple[Reaction, ...] = ()
+
+    @property
+    def whole(self) -> str:
+        """All that a reader sees, in Slack's markup: the text, what it forwards, and its files."""
+        quotations = ("&gt; " + words.replace("\n", "\n&gt; ") for words in self.forwarded)
+        names = (f"[{html.escape(name, quote=False)}]" for name in self.files)
+        return "\n".join(filter(None, [self.text, *quotations, *names]))
 
     @property
     def sent_at(self) -> datetime:
