@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import accumulate
 from math import ceil
-from statistics import linear_regression
+from statistics import fmean, linear_regression
 
 from core.tone.result import MAX_SCORE
 
@@ -31,13 +31,25 @@ class Trend:
 
 
 def trend_of(scores: Sequence[int]) -> Trend:
-    """Rising or easing when a fitted line and the clearest step both say so."""
-    if len(scores) < 2:
+    """Rising or easing when a fitted line and the clearest step both say so.
+
+    One sharp message is not a trend: the highest score counts as no more than the next highest,
+    and the sharp side of the step must hold two raised scores.
+    """
+    if len(scores) < 3:
         return Trend(Direction.STEADY)
-    slope = linear_regression(range(len(scores)), scores).slope
+    ceiling = sorted(scores)[-2]
+    levelled = [min(score, ceiling) for score in scores]
+    slope = linear_regression(range(len(scores)), levelled).slope
     sign = 1 if slope > 0 else -1
-    position, step = _clearest_step([sign * score for score in scores])
-    if step < _NOTICEABLE or abs(slope) * (len(scores) - 1) < _NOTICEABLE / 2:
+    position, step = _clearest_step([sign * score for score in levelled])
+    calm, sharp = sorted((levelled[:position], levelled[position:]), key=fmean)
+    raised = fmean(calm) + _NOTICEABLE / 2
+    if (
+        step < _NOTICEABLE
+        or abs(slope) * (len(scores) - 1) < _NOTICEABLE / 2
+        or sum(score >= raised for score in sharp) < 2
+    ):
         return Trend(Direction.STEADY)
     while position > 1 and sign * (scores[position - 1] - scores[position - 2]) >= _NOTICEABLE / 2:
         position -= 1  # the step may be the steepest part of a climb that began earlier

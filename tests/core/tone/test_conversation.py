@@ -10,8 +10,11 @@ from core.tone.conversation import chart
     ("scores", "said"),
     [
         ([0, 0, 12, 25, 45], "rising from message 3"),
-        ([0, 0, 0, 25], "rising from message 4"),
-        ([0, 35], "rising from message 2"),
+        ([0, 0, 0, 20, 55], "rising from message 4"),
+        ([0, 15, 35], "rising from message 2"),
+        ([0, 0, 0, 30, 0, 40], "rising from message 4"),
+        ([0, 0, 0, 8, 60], "steady"),
+        ([0, 0, 15, 0, 0, 0, 60], "steady"),
         ([50, 47, 0, 0], "easing from message 3"),
         ([60, 40, 0, 0], "easing from message 2"),
         ([0, 0, 60, 0, 0], "steady"),
@@ -22,6 +25,11 @@ from core.tone.conversation import chart
 )
 def test_trend(scores, said):
     assert str(trend_of(scores)) == f"The tone is {said}"
+
+
+@given(st.integers(0, 30), st.integers(0, 30), st.integers(0, 40), st.integers(41, 100))
+def test_one_sharp_message_is_never_a_trend(before, after, usual, sharp):
+    assert trend_of([usual] * before + [sharp] + [usual] * after).direction == "steady"
 
 
 @given(st.lists(st.integers(0, 100), min_size=1, max_size=200))
