@@ -5,11 +5,14 @@ their result is the same position in the markup.
 """
 
 import re
-from collections.abc import Collection, Iterator
-from functools import lru_cache
+from collections.abc import Collection, Iterator, Mapping
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from core.errors import InputError
+from core.text.emoji_names import character_of
+from core.text.quotations import OPENERS, QUOTATION
+from core.text.references import REFERENCE, resolved, resolved_in_place
 
 MAX_LENGTH = 40_000
 
@@ -26,30 +29,25 @@ class Span(NamedTuple):
 
 
 # No pattern can cross its own opener, so a run of openers costs linear time.
-_ENCODED = re.compile(
-    r"""(?=[<@&:hwHW])(?:
-      (?P<mention> <(?P<sigil>[@\#!])(?P<target>[^<>|\s]+)(?:\|(?P<name>[^<>\n]*))?> )
+TOKEN = re.compile(
+    rf"""(?=[<@&:hwHW])(?:
+      (?P<date> <!date\^(?P<seconds>\d{{1,11}})\^[^<>|\n]*(?:\|(?P<fallback>[^<>\n]*))?> )
+    | (?P<mention> <(?P<sigil>[@\#!])(?P<target>[^<>|\s]+)(?:\|(?P<name>[^<>\n]*))?> )
     | (?P<link> <(?P<address>[a-z][a-z0-9+.-]*:[^<>|\s]+)(?:\|(?P<label>[^<>\n]*))?> )
     | (?P<url> \b(?i:https?://|www\.)[^\s<>`]*[^\s<>`.,;:!?)"”*_~] )
     | (?P<handle> (?<![\w@])@\w(?:[\w.-]*\w)? )
     | (?P<entity> &(?:amp|lt|gt); )
+    | (?P<reference> {REFERENCE} )
     | (?P<emoji> (?<![^\W_]):[a-z0-9_+'-]+: | :[a-z0-9_+'-]+:(?![^\W_]) )
     )""",
     re.VERBOSE,
 )
-_ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
-_ENTITY = re.compile("|".join(_ENTITIES))
-_SKIN_TONES = {f":skin-tone-{n}:": chr(0x1F3FB + n - 2) for n in range(2, 7)}
 
-_ANY_MARKUP = re.compile(r"""[`<>@&:*_~"“«‘]|[wW]\.|['’](?<!\w.)""")
+_ANY_MARKUP = re.compile(rf"[`<>@&:*_~{OPENERS}]|[wW]\.|['’](?<!\w.)")
 _SAME_BYTES = re.compile(rb"\x00+|\x01+")
-_CODE = re.compile(r"```.+?```|`[^`\n]+`", re.DOTALL)
+CODE = re.compile(r"```.+?```|`[^`\n]+`", re.DOTALL)
 _QUOTED_LINES = re.compile(r"^[ \t]*(?:>(?: {3})?>(?: {3})?>(?s:.*)|>.*)", re.MULTILINE)
-_QUOTATION = re.compile(
-    r"""(?=["“«'‘]) (?: (?<!\w)"[^"\n]+" | “[^“”\n]+” | «[^«»\n]+»
-    | (?<![\w'])['‘](?=\w)(?:[^'‘\n]|(?<=\w)'(?=\w)){1,200}+'(?!\w) )""",
-    re.VERBOSE,
-)
+_LETTER_OR_OPAQUE = re.compile(rf"[^\W_]|{OPAQUE}")
 # An underscore between letters belongs to an identifier.
 _EMPHASIS = re.compile(r"[*~_](?<![^\W_]_(?=[^\W_]))")
 
@@ -61,30 +59,47 @@ def require_length(text: str) -> None:
         )
 
 
-def shown(markup: str) -> str:
-    """What a reader sees: names for mentions, labels for links, emoji as characters."""
-    return _ENCODED.sub(_show, markup)
+def escaped(text: str) -> str:
+    """Plain text as markup, so that nothing in it is taken for a mention or a link."""
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def editable(markup: str) -> str:
+def shown(markup: str, names: Mapping[str, str] | None = None) -> str:
+    """What a reader sees: names for mentions, labels for links, emoji as characters.
+
+    Slack sends a person as a bare id. `names` says what each id is called.
+    """
+    return TOKEN.sub(lambda token: _show(token, names or {}), markup)
+
+
+def editable(markup: str, names: Mapping[str, str] | None = None) -> str:
     """As `shown`, but a link keeps its address: this is text to edit and then send."""
-    return _ENCODED.sub(lambda token: _unescape(token["address"] or "") or _show(token), markup)
+    return TOKEN.sub(
+        lambda token: resolved(token["address"] or "") or _show(token, names or {}), markup
+    )
+
+
+def mentioned_users(markup: str) -> set[str]:
+    return {token["target"] for token in TOKEN.finditer(markup) if token["sigil"] == "@"}
 
 
 def written(markup: str) -> str:
     """The words that the person typed, without mentions, addresses or emoji names."""
-    return _ENCODED.sub(_keep_typed_words, markup)
+    return resolved_in_place(TOKEN.sub(_keep_typed_words, markup))
 
 
 def prose(markup: str) -> str:
     """The writer's own words and emoji, without code, links, mentions or anything quoted."""
     if not _ANY_MARKUP.search(markup):
         return markup.replace("’", "'")
-    text = _CODE.sub(_make_opaque, markup)
-    text = _ENCODED.sub(_keep_own_words, text).replace("’", "'")
+    text = CODE.sub(_make_opaque, markup)
+    text = resolved_in_place(TOKEN.sub(_keep_own_words, text)).replace("’", "'")
     text = _QUOTED_LINES.sub(lambda quote: " " * len(quote[0]), text)
     text = _EMPHASIS.sub(" ", text)
-    return _QUOTATION.sub(_make_opaque, text)
+    if not _LETTER_OR_OPAQUE.search(QUOTATION.sub("", text)):
+        # People paste a draft with quotation marks around it.
+        text = QUOTATION.sub(lambda quote: f" {quote[0][1:-1]} ", text)
+    return QUOTATION.sub(_make_opaque, text)
 
 
 def marked(markup: str, spans: Collection[Span]) -> Iterator[tuple[str, bool]]:
@@ -92,7 +107,7 @@ def marked(markup: str, spans: Collection[Span]) -> Iterator[tuple[str, bool]]:
     covered = bytearray(len(markup))
     for start, end in spans:
         covered[start:end] = b"\1" * (end - start)
-    for token in _ENCODED.finditer(markup) if spans else ():
+    for token in TOKEN.finditer(markup) if spans else ():
         # Half a link or an emoji name cannot be shown, so a mark takes in all of it.
         start, end = token.span()
         if any(covered[start:end]):
@@ -101,21 +116,26 @@ def marked(markup: str, spans: Collection[Span]) -> Iterator[tuple[str, bool]]:
         yield shown(markup[run.start() : run.end()]), bool(covered[run.start()])
 
 
-def _show(token: re.Match[str]) -> str:
+def _show(token: re.Match[str], names: Mapping[str, str]) -> str:
     match token.lastgroup:
+        case "date":
+            moment = datetime.fromtimestamp(int(token["seconds"]), UTC)
+            return resolved(token["fallback"] or f"{moment:%Y-%m-%d %H:%M} UTC")
         case "mention":
-            return _mention_name(token["sigil"], token["target"], _unescape(token["name"] or ""))
+            name = names.get(token["target"]) or resolved(token["name"] or "")
+            return _mention_name(token["sigil"], token["target"], name)
         case "link":
-            return _unescape(token["label"] or token["address"])
+            return resolved(token["label"] or token["address"])
         case "emoji":
-            return _emoji(token[0]) or token[0]
+            return character_of(token[0]) or token[0]
         case _:
-            return _unescape(token[0])
+            return resolved(token[0])
 
 
 def _mention_name(sigil: str, target: str, name: str) -> str:
     if sigil == "!":
-        return name or "@" + target.partition("^")[0]
+        audience = "group" if target.startswith("subteam^") else target.partition("^")[0]
+        return "@" + (name.removeprefix("@") or audience)
     return sigil + (name or ("someone" if sigil == "@" else "channel"))
 
 
@@ -125,7 +145,7 @@ def _keep_typed_words(token: re.Match[str]) -> str:
     if label and not _is_address(label, token["address"]):
         kept = " " * (token.start("label") - token.start()) + written(label)
     else:
-        kept = _ENTITIES.get(token[0], "")
+        kept = _typed_sign(token)
     return kept.ljust(len(token[0]))
 
 
@@ -135,12 +155,12 @@ def _is_address(label: str, address: str) -> bool:
 
 def _keep_own_words(token: re.Match[str]) -> str:
     match token.lastgroup:
-        case "link" | "url":
+        case "link" | "url" | "date":
             kept = OPAQUE
         case "emoji":
-            kept = _emoji(token[0])[:1] or OPAQUE
+            kept = character_of(token[0])[:1] or OPAQUE
         case _:
-            kept = _ENTITIES.get(token[0], "")
+            kept = _typed_sign(token)
     return kept.ljust(len(token[0]))
 
 
@@ -148,16 +168,8 @@ def _make_opaque(found: re.Match[str]) -> str:
     return OPAQUE.ljust(len(found[0]))
 
 
-def _unescape(text: str) -> str:
-    return _ENTITY.sub(lambda entity: _ENTITIES[entity[0]], text)
-
-
-@lru_cache(maxsize=1024)
-def _emoji(code: str) -> str:
-    """The character for a `:name:`, or nothing for a workspace's own emoji."""
-    import emoji  # its table is slow to load, and most texts have no emoji
-
-    for name in (code, code.replace("-", "_"), code.replace("_", "")):
-        if (character := emoji.emojize(name, language="alias")) != name:
-            return character
-    return _SKIN_TONES.get(code, "")
+def _typed_sign(token: re.Match[str]) -> str:
+    """Slack's own escapes are undone here. HTML's wait until their whole word can be closed up."""
+    if token["entity"]:
+        return resolved(token[0])
+    return token["reference"] or ""

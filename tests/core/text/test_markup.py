@@ -1,9 +1,24 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from core import load_pack
-from core.text.markup import OPAQUE, Span, editable, marked, prose, shown, written
+from core.text.markup import (
+    OPAQUE,
+    Span,
+    editable,
+    escaped,
+    marked,
+    mentioned_users,
+    prose,
+    shown,
+    written,
+)
+from core.text.pieces import pieces
+from core.text.protected import protected
+from core.text.references import word_end
 from core.tone.draft import keys_of
 
 PIECES = [
@@ -26,6 +41,12 @@ WORKPLACE, CLASSIC = load_pack(), load_pack("classic")
         ),
         ("&lt;@U1&gt; &amp;lt;", "<@U1> &lt;"),
         ("<!date^1700000000^{date}|14 Nov>", "14 Nov"),
+        ("<!date^0^Due {date_short} at {time}^https://a.example|Due 1 Jan>", "Due 1 Jan"),
+        ("<!date^1700000000^{date} {time}>", "2023-11-14 22:13 UTC"),
+        ("<!subteam^S1> <!subteam^S1|@web> <!here|here>", "@group @web @here"),
+        (":large_green_circle: :flag-gb: :the_horns: :male-cook:", "🟢 🇬🇧 🤘 👨‍🍳"),
+        (":egg: :beetle: :roll_eyes: :-1:", "🥚 🪲 🙄 👎"),
+        ("it&#39;s &quot;ok&quot; &amp;#39; &notes;", 'it\'s "ok" &#39; &notes;'),
         (":+1::skin-tone-3: :our-logo: at 10:30:45", "👍🏼 :our-logo: at 10:30:45"),
     ],
 )
@@ -37,6 +58,16 @@ def test_text_to_edit_keeps_a_links_address():
     assert editable("see <https://a.example|docs> &amp; go") == "see https://a.example & go"
 
 
+def test_mentions_take_the_names_given():
+    text, names = "<@U1> <@U2|bo> <@U3> <#C1>", {"U1": "Ana &amp; co"}
+    assert shown(text, names) == editable(text, names) == "@Ana &amp; co @bo @someone #channel"
+    assert mentioned_users(text) == {"U1", "U2", "U3"}
+
+
+def test_escaped_text_is_shown_as_typed():
+    assert shown(escaped("<!here> &amp; &#39;")) == "<!here> &amp; &#39;"
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -45,6 +76,11 @@ def test_text_to_edit_keeps_a_links_address():
         "keep\n&gt; drop\nkeep",
         "keep keep\n&gt;&gt;&gt; drop\ndrop",
         "keep \"drop\" “drop” 'drop it’s drop' keep",
+        'keep „drop“ „drop” ‚drop‘ »drop« « drop » ‹drop› 「drop」 ”drop” “drop" keep',
+        "keep &quot;drop it&quot; &#39;drop&#39; &ldquo;drop&rdquo; keep",
+        "keep <!date^0^{date} drop|drop> keep",
+        "“keep 'drop' keep”",
+        '<@U1> *"keep keep"*',
         "keep <https://drop.example|drop> www.drop.example @drop <@U1|drop> :drop: *keep*",
     ],
 )
@@ -55,6 +91,26 @@ def test_prose_is_only_the_writers_own_words(text):
 def test_apostrophes_and_inches_are_not_quotation_marks():
     text = "It's the users' 5\" screen, and it's 7\" wide"
     assert prose(text) == text
+
+
+@pytest.mark.parametrize(
+    ("given_as", "read_as"),
+    [("You&#39;re", "You're"), ("&eacute;t&#xE9;", "été"), ("rock&#8217;n&apos;", "rock'n")],
+)
+def test_a_word_with_references_is_read_whole_and_keeps_its_place(given_as, read_as):
+    read = prose(f"so {given_as} then")
+    assert read.startswith(f"so {read_as}") and read.index("then") == 4 + len(given_as)
+    assert word_end(read, 3 + len(read_as)) == 3 + len(given_as.removesuffix("&apos;"))
+
+
+def test_a_reference_that_someone_typed_in_slack_is_not_resolved():
+    assert "'" not in prose("You&amp;#39;re") + written("You&amp;#39;re")
+
+
+@given(markup)
+def test_pieces_cover_the_text_and_protected_parts_never_overlap(text):
+    assert "".join(piece.span.of(text) for piece in pieces(text)) == text
+    assert all(one.span.end <= other.span.start for one, other in pairwise(protected(text)))
 
 
 @given(markup)
