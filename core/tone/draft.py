@@ -1,6 +1,7 @@
 """A text as the rules see it: its own prose, cut into words and sentences."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -94,6 +95,10 @@ class Draft:
 
     def ending(self, sentence: Sentence) -> str:
         return sentence.ending.of(self.prose).replace("…", "...") if sentence.ending else ""
+
+    def word_at(self, offset: int) -> int:
+        """The position of the last word that starts at or before this character, or -1."""
+        return bisect_right(self.words, offset, key=lambda word: word.start) - 1
 
     def closes_clause(self, position: int) -> bool:
         return position + 1 == len(self.words) or self.words[position + 1].opens_clause

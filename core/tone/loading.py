@@ -10,8 +10,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from core.errors import InputError
-from core.tone.engine import Pack, Reader
-from core.tone.rules import Rule, RuleFile
+from core.tone.detectors import Detector
+from core.tone.detectors.custom import CustomDetector
+from core.tone.engine import Pack
+from core.tone.rules import ModelRule, Rule, RuleFile, rule_from
 from core.wording import listed, quoted
 
 DEFAULT_PACK = "workplace"
@@ -38,7 +40,7 @@ def load_pack(name_or_file: str | Path = DEFAULT_PACK, *, encoder: Path | None =
     path = _locate(str(name_or_file), Path())
     layers = _read(path, ())
     rules = [rule for rule in layers.rules.values() if rule.weight]
-    readers = {rule.id: _reader(rule.head, encoder) for rule in rules if rule.head}
+    models = [_model(rule, encoder) for rule in rules if isinstance(rule, ModelRule)]
     try:
         return Pack(
             layers.name,
@@ -46,7 +48,7 @@ def load_pack(name_or_file: str | Path = DEFAULT_PACK, *, encoder: Path | None =
             lists=layers.lists,
             allow=layers.allow,
             as_given=layers.as_given,
-            readers=readers,
+            models=models,
         )
     except InputError as error:
         raise InputError(f"{path}: {error}.") from None
@@ -72,6 +74,13 @@ def _read(path: Path, extended_by: tuple[Path, ...]) -> _Layers:
         layers = _read(_locate(file.extends, path.parent), (*extended_by, path.resolve()))
     layers.name = file.name or path.stem
     layers.as_given = layers.as_given if file.as_given is None else file.as_given
+    for name in file.include:
+        _lay_file(layers, _parse(path.parent / name), path.parent / name)
+    _lay_file(layers, file, path)
+    return layers
+
+
+def _lay_file(layers: _Layers, file: RuleFile, path: Path) -> None:
     layers.allow += file.allow
     for name, entries in file.lists.items():
         layers.lists[name] = layers.lists.get(name, ()) + entries
@@ -82,7 +91,6 @@ def _read(path: Path, extended_by: tuple[Path, ...]) -> _Layers:
             hint = _hint(rule_id, layers.rules) or " To let a phrase pass, list it under allow."
             raise InputError(f"{path}: there is no rule “{rule_id}” to mute.{hint}")
         layers.rules[rule_id] = layers.rules[rule_id].model_copy(update={"weight": 0})
-    return layers
 
 
 def _parse(path: Path) -> RuleFile:
@@ -110,9 +118,9 @@ def _lay_over(rules: dict[str, Rule], rule_id: str, changes: dict[str, Any], pat
             value = path.parent / value
         fields[key] = value
     try:
-        return Rule.model_validate(fields | {"id": rule_id})
+        return rule_from(fields | {"id": rule_id})
     except ValidationError as error:
-        cause = _cause(error, Rule.model_fields) + ("" if base else _hint(rule_id, rules))
+        cause = _cause(error, ModelRule.model_fields) + ("" if base else _hint(rule_id, rules))
         raise InputError(f"{path}: rule “{rule_id}”: {cause}") from None
 
 
@@ -142,7 +150,7 @@ def _hint(name: str, known: Iterable[str]) -> str:
     return f" Did you mean “{close[0]}”?" if close else ""
 
 
-def _reader(head: Path, encoder: Path | None) -> Reader:
+def _model(rule: ModelRule, encoder: Path | None) -> Detector:
     try:
         from core.tone.detectors.model.reader import SemanticReader
     except ImportError:
@@ -150,4 +158,4 @@ def _reader(head: Path, encoder: Path | None) -> Reader:
             "These rules need the semantic extra: install tonecheck again from its folder "
             'with `uv tool install ".[semantic]"`, or choose the workplace rules.'
         ) from None
-    return SemanticReader.load(head, encoder)
+    return CustomDetector(rule, SemanticReader.load(rule.head, encoder))

@@ -1,4 +1,4 @@
-"""The pattern language of rule files, and one pass that finds every pattern in a draft.
+"""The pattern language of rule files.
 
     (a|b c)   one of these         ^   first: at the start of a clause
     [a|b]     perhaps one          $   last: at the end of a clause
@@ -6,26 +6,21 @@
     _         any one word         ?   last: at the end of a question
 
 One filler, such as "really", may come between any two words. Nothing repeats, so a match
-has a bounded length and a search takes linear time.
+has a bounded length.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 from core.errors import InputError
-from core.tone.draft import Draft, keys_of
+from core.tone.draft import keys_of
 from core.wording import quoted
-
-Owner = TypeVar("Owner")
 
 # A step is a word, or a choice between runs of steps.
 Steps: TypeAlias = tuple["str | tuple[Steps, ...]", ...]
 
-_ANY_WORD = "_"
-_FILLERS = frozenset(["really", "honestly", "actually", "literally", "seriously", "frankly"])
+ANY_WORD = "_"
 _SYMBOL = re.compile(r"\{[^{}]*\}|[()\[\]|]|[^\s()\[\]|{}]+|[{}]")
 _CLOSERS = {"(": ")", "[": "]"}
 
@@ -82,8 +77,8 @@ class Parser:
             return (self._lists[symbol],)
         if symbol.startswith("{") and symbol.endswith("}"):
             raise InputError(f"there is no list named {symbol}")
-        if symbol == _ANY_WORD:
-            return (_ANY_WORD,)
+        if symbol == ANY_WORD:
+            return (ANY_WORD,)
         if not (keys := keys_of(symbol)) or symbol[-1] in "*+$^":
             raise InputError(f"{quoted(symbol)} is not a word")
         return keys
@@ -91,73 +86,3 @@ class Parser:
 
 def _can_be_empty(steps: Steps) -> bool:
     return all(not isinstance(step, str) and any(map(_can_be_empty, step)) for step in steps)
-
-
-class _Node(Generic[Owner]):
-    """A node of a trie of words, unfolded on first use: in full it would be vast."""
-
-    def __init__(self, remainders: Iterable[tuple[Steps, str, Owner]]) -> None:
-        self._remainders = remainders
-
-    @cached_property
-    def unfolded(self) -> tuple[dict[str, "_Node[Owner]"], list[tuple[str, Owner]]]:
-        """The node that each next word leads to, and the patterns that end here."""
-        following, complete = defaultdict(list), []
-        pending = list(self._remainders)
-        while pending:
-            steps, ending, owner = pending.pop()
-            if not steps:
-                complete.append((ending, owner))
-            elif isinstance(steps[0], str):
-                following[steps[0]].append((steps[1:], ending, owner))
-            else:
-                pending += [(choice + steps[1:], ending, owner) for choice in steps[0]]
-        return {word: _Node(rest) for word, rest in following.items()}, complete
-
-
-class Index(Generic[Owner]):
-    def __init__(self, patterns: Iterable[tuple[Pattern, Owner]]) -> None:
-        entries = [(p.opens_clause, (p.steps, p.ending, owner)) for p, owner in patterns]
-        self._at_clause_start = _Node([entry for _, entry in entries])
-        self._within_clause = _Node([entry for anchored, entry in entries if not anchored])
-
-    def search(self, draft: Draft) -> Iterator[tuple[Owner, int, int]]:
-        """Each match: its owner, its first word and its last. None crosses sentences."""
-        at_start, within = self._at_clause_start.unfolded[0], self._within_clause.unfolded[0]
-        for first, word in enumerate(draft.words):
-            edges = at_start if word.opens_clause else within
-            if word.key in edges or _ANY_WORD in edges:
-                yield from _walk(edges, draft, first)
-
-
-def _walk(
-    start: dict[str, _Node[Owner]], draft: Draft, first: int
-) -> Iterator[tuple[Owner, int, int]]:
-    keys, end = draft.keys, draft.sentences[draft.words[first].sentence].last
-    paths = [(start, first)]
-    while paths:
-        edges, position = paths.pop()
-        for key in (keys[position], _ANY_WORD):
-            if key not in edges:
-                continue
-            following, complete = edges[key].unfolded
-            for ending, owner in complete:
-                if _ends_as(ending, draft, position):
-                    yield owner, first, position
-            if position < end:
-                paths.append((following, position + 1))
-            if position + 1 < end and keys[position + 1] in _FILLERS:
-                paths.append((following, position + 2))
-
-
-def _ends_as(ending: str, draft: Draft, position: int) -> bool:
-    sentence = draft.sentences[draft.words[position].sentence]
-    match ending:
-        case "$":
-            return draft.closes_clause(position)
-        case ".":
-            return position == sentence.last and not draft.ending(sentence).strip(".")
-        case "?":
-            return position == sentence.last and "?" in draft.ending(sentence)
-        case _:
-            return True

@@ -26,6 +26,18 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
+class Fix:
+    """One edit to the text as given, with capitals, commas and spaces already mended."""
+
+    span: Span
+    replacement: str
+    label: str
+
+    def apply(self, text: str) -> str:
+        return text[: self.span.start] + self.replacement + text[self.span.end :]
+
+
+@dataclass(frozen=True)
 class Signal:
     """`spans` are positions in the text as given, and `matched` is the words at the first."""
 
@@ -36,6 +48,10 @@ class Signal:
     why: str
     instead: str
     spans: tuple[Span, ...]
+    kind: str | None = None
+    confidence: float | None = None
+    fixes: tuple[Fix, ...] = ()
+    fair: str = ""
 
 
 @dataclass(frozen=True)

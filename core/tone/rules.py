@@ -1,25 +1,39 @@
 """What a rule is. These models are also the format of a rule file."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from core.tone.structures import STRUCTURES
+from core.errors import InputError
 
 Weight = Annotated[int, Field(ge=0, le=100, strict=True)]
 
 
-class Rule(BaseModel):
-    """Fires on phrases and patterns, on a named structure, or on a trained head's reading."""
-
+class _Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Kind(_Table):
+    """What a card says of one kind of sharpness that a model can name."""
+
+    name: str
+    why: str
+    instead: str
+    fair: str
+
+
+class RuleKeys(_Table):
+    """Every key that a rule can have. Which of them it fires on makes it one kind of `Rule`."""
 
     id: str
     name: str
     weight: Weight
     why: str = "Your team has listed this wording as one that can read badly."
     instead: str = "Say what you need in plain words."
+    fair: str = ""
 
     phrases: tuple[str, ...] = ()
     patterns: tuple[str, ...] = ()
@@ -37,13 +51,6 @@ class Rule(BaseModel):
     examples: tuple[str, ...] = ()
     near_misses: tuple[str, ...] = ()
 
-    @field_validator("structure")
-    @classmethod
-    def _is_known(cls, structure: str) -> str:
-        if structure not in STRUCTURES:
-            raise ValueError(f"there is no structure named {structure}")
-        return structure
-
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
         kinds = [self.phrases or self.patterns, self.structure, self.head]
@@ -54,15 +61,51 @@ class Rule(BaseModel):
         return self
 
 
-class RuleFile(BaseModel):
-    """Its rules may be partial: they are checked once laid over the pack that it extends."""
+class PhraseRule(RuleKeys):
+    structure: None = None
+    head: None = None
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    def weight_when(self, alone: bool) -> int:
+        if alone:
+            return self.weight if self.alone_weight is None else self.alone_weight
+        return 0 if self.only_alone else self.weight
+
+
+class StructureRule(RuleKeys):
+    structure: str
+
+
+class ModelRule(RuleKeys):
+    head: Path
+    kinds: dict[str, Kind] = {}
+
+
+Rule: TypeAlias = PhraseRule | StructureRule | ModelRule
+
+
+def rule_from(keys: Mapping[str, Any]) -> Rule:
+    if "head" in keys:
+        return ModelRule.model_validate(keys)
+    return (StructureRule if "structure" in keys else PhraseRule).model_validate(keys)
+
+
+@contextmanager
+def naming(rule: Rule) -> Iterator[None]:
+    """Say which rule a mistake is in."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"rule “{rule.id}”: {error}") from None
+
+
+class RuleFile(_Table):
+    """Its rules may be partial: they are checked once laid over the pack that it extends."""
 
     format: Literal[1] = 1
     name: str | None = None
     extends: str = "workplace"
     standalone: bool = False
+    include: tuple[str, ...] = ()
     as_given: bool | None = None
     mute: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()

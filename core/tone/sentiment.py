@@ -1,9 +1,7 @@
 """TextBlob's polarity and subjectivity."""
 
 import re
-from collections.abc import Callable
-from functools import cache
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from core.text.markup import OPAQUE
 
@@ -19,28 +17,9 @@ class Sentiment(NamedTuple):
 
 def sentiment_of(text: str) -> Sentiment:
     """The same figures as `TextBlob(text).sentiment`, which builds a class for every text."""
-    return Sentiment(*_analyser()(text))
+    from textblob.en import sentiment  # it brings in NLTK, which only a tone check should wait for
 
-
-@cache
-def _analyser() -> Callable[[str], tuple[float, float]]:
-    # Imported here because it brings in NLTK, which only a tone check should wait for.
-    from textblob._text import PUNCTUATION, find_tokens, replacements
-    from textblob.en import sentiment
-
-    marks = frozenset(PUNCTUATION)
-
-    def tokenize(text: str) -> object:
-        """It tries every mark on every word, so it is told only of those that occur."""
-        present = "".join(marks.intersection(text))
-        return find_tokens(text, punctuation=present, replace=replacements if "'" in text else {})
-
-    # TextBlob's lexicon asks at every look-up whether it is loaded yet. This copy knows it is.
-    look_ups = {"__contains__": dict.__contains__, "__getitem__": dict.__getitem__}
-    loaded = type("Loaded", (type(sentiment),), look_ups)()
-    dict.update(loaded, sentiment.items())
-    vars(loaded).update(vars(sentiment), tokenizer=tokenize)
-    return cast(Callable[[str], tuple[float, float]], loaded)
+    return Sentiment(*sentiment(text))
 
 
 def sentiment_of_prose(prose: str) -> Sentiment:

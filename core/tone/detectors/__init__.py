@@ -1,1 +1,27 @@
-"""The ways in which a rule can fire: on phrases, on a structure, or on a model."""
+"""The ways in which a rule can fire (phrases, a structure, a model), behind one interface."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from core.text.markup import Span
+from core.tone.draft import Draft
+from core.tone.result import Fix
+from core.tone.rules import Rule
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A rule that fired, and where. Only a model gives a `confidence` or a `kind`."""
+
+    rule: Rule
+    spans: tuple[Span, ...]
+    weight: int
+    confidence: float | None = None
+    kind: str | None = None
+    fixes: tuple[Fix, ...] = ()
+
+
+class Detector(Protocol):
+    def detect(self, drafts: Sequence[Draft]) -> Iterable[Iterable[Finding]]:
+        """The findings in each draft, in the order of the drafts."""

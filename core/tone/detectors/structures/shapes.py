@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from core.text.markup import OPAQUE, Span
-from core.tone import classic
+from core.tone.detectors.structures import classic
 from core.tone.draft import Draft, Word
 
 Structure = Callable[[Draft, Sequence[str]], Iterator[Span]]
