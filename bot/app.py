@@ -1,17 +1,16 @@
 """The one place that wires the store, the rules and the listeners into Bolt."""
 
+import asyncio
+import gc
 import logging
-import os
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from datetime import timedelta
 
-from slack_bolt.async_app import AsyncApp
-from slack_bolt.authorization import AuthorizeResult
-from slack_bolt.authorization.async_authorize import AsyncAuthorize
-from slack_sdk.web.async_client import AsyncWebClient
-
-from bot.dispatch.request import Services
 from bot.dispatch.router import Router
 from bot.listeners import (
     agreement,
+    draft,
     export,
     forget,
     home,
@@ -21,40 +20,69 @@ from bot.listeners import (
     summary,
     tone,
     triage,
+    uninstall,
 )
+from bot.runtime.bolt import bolt_app
+from bot.runtime.http import over_http
+from bot.runtime.retention import keep_expiring
+from bot.runtime.scoring import Scorer
+from bot.runtime.server import until_stopped
+from bot.runtime.socket import SocketMode
+from bot.runtime.tasks import alongside
+from bot.services import Services
+from bot.settings import Settings
+from bot.slack.client import connect
+from bot.slack.workspace import Install
+from core.storage.database import Database
+from core.storage.store import Store
+
+logger = logging.getLogger(__name__)
 
 # Bolt tries listeners in order, so the busiest come first.
-FEATURES = (tone, labels, mood, triage, ratio, summary, export, agreement, forget, home)
+LISTENERS = (
+    tone,
+    labels,
+    mood,
+    draft,
+    triage,
+    ratio,
+    summary,
+    export,
+    agreement,
+    forget,
+    home,
+    uninstall,
+)
 
 
-class _AlreadyChecked(AsyncAuthorize):
-    def __init__(self) -> None:
-        self._result = AuthorizeResult(enterprise_id=None, team_id=None)
+async def serve(settings: Settings) -> None:
+    async with running(settings):
+        gc.freeze()  # what start-up loaded stays for good, so the collector need not walk it
+        await until_stopped()
+        logger.info("stopping, after the work in hand")
 
-    async def __call__(self, **_: object) -> AuthorizeResult:
-        return self._result
 
-
-def build_app(bot: Services, signing_secret: str | None) -> AsyncApp:
-    # With this set for some other program, Bolt would switch itself to OAuth.
-    os.environ.pop("SLACK_CLIENT_ID", None)
-    logger = logging.getLogger("slack_bolt")
-    logger.setLevel(logging.ERROR)  # below that, it formats and logs whole payloads
-    app = AsyncApp(
-        name="tonecheck",
-        logger=logger,
-        # Listeners call Slack through `bot.slack`. Given a token, Bolt would check it again.
-        client=AsyncWebClient(base_url=bot.slack.client.base_url),
-        authorize=_AlreadyChecked(),
-        signing_secret=signing_secret or "",
-        request_verification_enabled=bool(signing_secret),
-        # Otherwise Bolt polls for the ack every 10 ms. Slow work goes to `Request.after_ack`.
-        process_before_response=True,
-        attaching_conversation_kwargs_enabled=False,
-        attaching_function_token_enabled=False,
-        ignoring_self_events_enabled=False,
-    )
-    router = Router(app, bot)
-    for feature in FEATURES:
-        feature.register(router)
-    return app
+@asynccontextmanager
+async def running(settings: Settings) -> AsyncIterator[Services]:
+    """Everything that can be wrong is found here, before the first request."""
+    settings.require_slack()
+    commands = settings.commands
+    async with AsyncExitStack() as stack:
+        scorer = stack.enter_context(closing(Scorer(settings.load_rules())))
+        database = stack.enter_context(closing(Database(settings.database_url)))
+        await asyncio.to_thread(database.migrate)
+        slack = await stack.enter_async_context(connect(settings))
+        install = Install(slack, await slack.identify())
+        services = Services(Store(database), scorer, commands)
+        if days := settings.tonecheck_retention_days:
+            stack.enter_context(alongside(keep_expiring(services.store, timedelta(days))))
+        app = bolt_app(slack.client.base_url, settings.slack_signing_secret)
+        router = Router(app, install, services)
+        for listeners in LISTENERS:
+            listeners.register(router.serving(*listeners.FEATURES))
+        if settings.uses_http:
+            way_in = over_http(app, services.store, services.tasks, settings)
+        else:
+            way_in = SocketMode(app, settings.slack_app_token, slack, services.tasks).connected()
+        await stack.enter_async_context(way_in)
+        yield services

@@ -7,7 +7,7 @@ from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from bot.slack.ids import Commands
+from bot.features import Commands
 from core.errors import InputError
 from core.tone.engine import Pack
 from core.tone.loading import DEFAULT_PACK, load_pack

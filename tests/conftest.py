@@ -1,3 +1,4 @@
+import logging
 import os
 import secrets
 from contextlib import closing
@@ -31,6 +32,25 @@ def _away_from_real_settings(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("COLUMNS", "120")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _no_unexpected_errors(request):
+    """An apology is an answer too, so a crash shows only in the log."""
+    records = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = records.append
+    loggers = [logging.getLogger(name) for name in ("bot", "slack_bolt", "asyncio", "aiohttp")]
+    for logger in loggers:
+        logger.addHandler(handler)
+    yield
+    for logger in loggers:
+        logger.removeHandler(handler)
+    expected = tuple(
+        kind for mark in request.node.iter_markers("logs") for kind in mark.kwargs["errors"]
+    )
+    unexpected = [r for r in records if not (r.exc_info and isinstance(r.exc_info[1], expected))]
+    assert not unexpected, "\n".join(map(logging.Formatter().format, unexpected))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -77,9 +97,16 @@ async def stand_in(tmp_path):
     assert not slack.malformed
 
 
+@pytest.fixture
+async def slack(stand_in):
+    """Slack and the real bot, over a websocket, as most installs are."""
+    async with stand_in.bot("socket"):
+        yield stand_in
+
+
 @pytest.fixture(params=["http", "socket"])
-async def slack(request, stand_in):
-    """Slack and the real bot, once over signed HTTP and once over a websocket."""
+async def slack_either_way(request, stand_in):
+    """The same, once over signed HTTP and once over a websocket."""
     async with stand_in.bot(request.param):
         yield stand_in
 

@@ -17,11 +17,11 @@ import pytest
 from aiohttp import web
 from slack_sdk.signature import SignatureVerifier
 
+from bot.app import running
 from bot.cli import main
 from bot.demo.person import Person
 from bot.demo.stand_in import StandIn
 from bot.demo.workspace import BOT_ID, BOT_USER, Screen, Workspace
-from bot.runtime.server import running
 from bot.settings import Settings
 
 SECRET = "test-signing-secret"
@@ -198,6 +198,7 @@ class RecordingSlack(StandIn):
             await until(lambda: self.port or self.sockets)
             self.bots.append(bot)
             yield bot
+            assert not await bot.tasks.finish(30), "work was left hanging"
             self.bots.remove(bot)
 
     @asynccontextmanager
@@ -221,7 +222,7 @@ class RecordingSlack(StandIn):
 
     async def settle(self):
         for bot in self.bots:
-            await bot.tasks.finish(30)
+            assert not await bot.tasks.finish(30), "work was left hanging"
         if not self.bots:
             # A process of its own cannot be asked, so wait until it has gone quiet.
             seen = None

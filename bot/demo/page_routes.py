@@ -11,7 +11,7 @@ from bot.demo.person import Person, as_slack_sends
 from bot.demo.sample import CHANNEL, RATERS
 from bot.demo.stand_in import StandIn
 from bot.demo.workspace import Json
-from bot.slack.ids import Commands
+from bot.features import Commands
 from bot.slack.manifest import manifest
 from core.counting.triage import MAX_COMMENTS
 from core.errors import InputError

@@ -7,11 +7,12 @@ from contextlib import asynccontextmanager
 from tempfile import TemporaryDirectory
 from threading import Thread
 
+from bot.app import running
 from bot.demo.page_routes import PageRoutes
 from bot.demo.sample import sample_workspace
 from bot.demo.stand_in import StandIn
 from bot.runtime.logs import start_logging
-from bot.runtime.server import listening, running, until_stopped
+from bot.runtime.server import listening, until_stopped
 from bot.settings import PortSetting, RuleSettings, Settings
 
 _LOOPBACK = "127.0.0.1"

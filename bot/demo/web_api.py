@@ -32,6 +32,7 @@ class WebApi:
             "conversations.members": ("read", self._members),
             "conversations.replies": ("history", self._replies),
             "conversations.open": ("im:write", self._open_direct_message),
+            "users.conversations": ("channels:read", self._channels_of),
             "chat.postMessage": ("chat:write", self._post_message),
             "chat.postEphemeral": ("chat:write", self._post_ephemeral),
             "chat.update": ("chat:write", self._update_message),
@@ -93,6 +94,18 @@ class WebApi:
         members = sorted(self._channel(arguments["channel"], joined=False).members)
         page, more = self._page(members, arguments)
         return {"members": page} | more
+
+    def _channels_of(self, arguments: Json) -> Json:
+        """As in Slack, a private channel is listed only if the bot is in it too."""
+        private = "private_channel" in arguments.get("types", "")
+        channels = [
+            {"id": each.id, "name": each.name}
+            for each in self._workspace.channels.values()
+            if arguments["user"] in each.members
+            and (each.id[0] == "C" or (private and each.id[0] == "G" and BOT_USER in each.members))
+        ]
+        page, more = self._page(channels, arguments)
+        return {"channels": page} | more
 
     def _replies(self, arguments: Json) -> Json:
         channel = self._channel(arguments["channel"])

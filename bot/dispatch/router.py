@@ -1,79 +1,91 @@
-"""Joining listeners to Bolt, with one place for acks, errors and log lines.
+"""Joining listeners to Bolt.
 
 A listener does only what must come before the ack, such as committing a label, and hands the
-rest to `Request.after_ack`. A card that it returns reaches the person privately.
+rest to `Responder.after_ack`. A card that it returns reaches the person privately.
 """
 
-import logging
-from collections.abc import Callable, Coroutine
-from typing import Any, TypeAlias
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
+from typing import Self, TypeVar
 
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext
 
-from bot.dispatch.request import Request, Services
+from bot.dispatch.exchange import DialogListener, Exchange, Listener
+from bot.dispatch.outcome import Outcome
+from bot.dispatch.request import Json, Request
+from bot.dispatch.responder import Responder
+from bot.features import Commands, Feature
+from bot.services import Services
 from bot.slack.ids import Action, Dialog, Event, Shortcut
+from bot.slack.workspace import Install
 from bot.views import blocks as b
 
-Listener: TypeAlias = Callable[[Request, Services], Coroutine[Any, Any, b.Card | None]]
-DialogListener: TypeAlias = Callable[[Request, Services], Coroutine[Any, Any, b.Block]]
+L = TypeVar("L", Listener, DialogListener)
 
 
-def after_ack(listener: Listener) -> Listener:
+def deferred(listener: Listener) -> Listener:
     """For a listener that has nothing to do before the ack."""
 
-    async def defer(request: Request, bot: Services) -> None:
-        request.after_ack(listener(request, bot))
+    async def defer(request: Request, responder: Responder, services: Services) -> None:
+        responder.after_ack(listener(request, responder, services))
 
     return defer
 
 
+@dataclass(frozen=True)
 class Router:
-    def __init__(self, app: AsyncApp, bot: Services) -> None:
-        self.commands = bot.commands
-        self._app = app
-        self._bot = bot
+    app: AsyncApp
+    install: Install
+    services: Services
+    observe: Callable[[Outcome], None] = lambda _: None
+    features: tuple[Feature, ...] = ()
+    _subcommands: dict[tuple[str, str], Listener] = field(default_factory=dict)
+
+    @property
+    def commands(self) -> Commands:
+        return self.services.commands
+
+    def serving(self, *features: Feature) -> Self:
+        """A router for the listeners of these features. Outcomes count under the first."""
+        return replace(self, features=features)
 
     def command(self, name: str, listener: Listener) -> None:
-        self._app.command(name)(self._wrap(name, listener))
+        async def choose(
+            request: Request, responder: Responder, services: Services
+        ) -> b.Card | None:
+            word, rest = [*request.text.split(maxsplit=1), "", ""][:2]
+            subcommand = self._subcommands.get((name, word.lower()))
+            if subcommand and rest.strip().lower() != "help":
+                return await subcommand(replace(request, text=rest), responder, services)
+            return await listener(request, responder, services)
+
+        self.app.command(name)(self._for_bolt(name, Exchange.answer, choose))
+
+    def subcommand(self, command: str, word: str, listener: Listener) -> None:
+        self._subcommands[command, word] = listener
 
     def shortcut(self, name: Shortcut, listener: Listener) -> None:
-        self._app.message_shortcut(name)(self._wrap(name, listener))
+        self.app.shortcut(name)(self._for_bolt(name, Exchange.answer, listener))
 
     def action(self, name: Action, listener: Listener) -> None:
-        self._app.action(name)(self._wrap(name, listener))
+        self.app.action(name)(self._for_bolt(name, Exchange.answer, listener))
 
     def event(self, name: Event, listener: Listener) -> None:
-        self._app.event(name)(self._wrap(name, listener))
+        self.app.event(name)(self._for_bolt(name, Exchange.answer, listener))
 
     def submission(self, name: Dialog, listener: DialogListener) -> None:
-        """The view that the listener returns replaces the dialog, in the ack itself."""
+        self.app.view(name)(self._for_bolt(name, Exchange.submit, listener))
 
-        async def run(ack: AsyncAck, body: dict[str, Any], context: AsyncBoltContext) -> None:
-            request = Request(name, body, context, self._bot)
-            try:
-                view = await listener(request, self._bot)
-            except Exception as error:
-                view = b.with_notice(body["view"], request.failure(error))
-            await ack(response_action="update", view=view)
-            request.log(logging.INFO, "acked")
+    def closing(self, name: Dialog, listener: Listener) -> None:
+        """Slack tells only of dialogs that are drawn with `notify_on_close`."""
+        self.app.view_closed(name)(self._for_bolt(f"{name}_closed", Exchange.answer, listener))
 
-        self._app.view(name)(run)
-
-    def _wrap(self, name: str, listener: Listener) -> Callable[..., Coroutine[Any, Any, None]]:
-        async def run(ack: AsyncAck, body: dict[str, Any], context: AsyncBoltContext) -> None:
-            request = Request(name, body, context, self._bot)
-            try:
-                card = await listener(request, self._bot)
-            except Exception as error:
-                card = request.failure(error)
-                if "event" in body:
-                    raise  # unacked, an event is sent again
-            if card and "command" in body:
-                await ack({"response_type": "ephemeral", **card._asdict()})
-            else:
-                await ack()
-                if card:
-                    request.after_ack(request.tell(card))
-            request.log(logging.INFO, "acked")
+    def _for_bolt(
+        self, name: str, conduct: Callable[[Exchange, L, AsyncAck], Awaitable[None]], listener: L
+    ) -> Callable[..., Awaitable[None]]:
+        async def run(ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
+            request = Request.read(body, context, self.install)
+            exchange = Exchange(name, self.features[0], request, self.services, self.observe)
+            await conduct(exchange, listener, ack)
 
         return run

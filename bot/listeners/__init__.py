@@ -1,1 +1,1 @@
-"""A file a feature. A listener parses, calls the core, renders and answers."""
+"""A file a feature. Each names its `FEATURES`, and has a `register` for the router."""

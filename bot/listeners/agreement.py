@@ -2,43 +2,52 @@
 
 from functools import partial
 
-from bot.dispatch.request import Request, Services
-from bot.dispatch.router import Router
-from bot.services.reports import linked_threads, read, report_with
+from bot.dispatch.request import Request
+from bot.dispatch.responder import Responder
+from bot.dispatch.router import Router, deferred
+from bot.features import Feature
+from bot.services import Services
 from bot.slack.ids import Action
 from bot.views import blocks as b
 from bot.views.agreement import agreement_card
-from bot.views.state import SharingState
+from bot.views.state.labels import SharingState
 from core.counting.agreement import agreements
 from core.threads import ThreadRef
 
-
-def register(app: Router) -> None:
-    app.action(Action.SET_SHARING, set_sharing)
+FEATURES = (Feature.LABELS,)
 
 
-async def show_agreement(request: Request, bot: Services, link: str) -> b.Card:
-    [ref] = linked_threads(request, link, 1, f"{bot.commands.ratio} agreement LINK")
-    return await _card(request, bot, ref)
+def register(router: Router) -> None:
+    router.subcommand(router.commands.ratio, "agreement", deferred(show_agreement))
+    router.action(Action.SET_SHARING, set_sharing)
 
 
-async def set_sharing(request: Request, bot: Services) -> None:
+async def show_agreement(request: Request, responder: Responder, services: Services) -> b.Card:
+    [ref] = request.workspace.linked_threads(
+        request.text, 1, f"{services.commands.ratio} agreement LINK"
+    )
+    return await _card(request, services, ref)
+
+
+async def set_sharing(request: Request, responder: Responder, services: Services) -> None:
     state = SharingState.unpack(request.action["value"])
-    ref = state.ref(request.workspace)
-    await bot.store.set_sharing(ref, request.user, state.share)
+    ref = state.ref(request.workspace.key)
+    await services.store.set_sharing(ref, request.user, state.share)
 
     async def redraw() -> None:
-        await request.replace(await _card(request, bot, ref))
+        await responder.replace(await _card(request, services, ref))
 
-    request.after_ack(redraw())
+    responder.after_ack(redraw())
 
 
-async def _card(request: Request, bot: Services, ref: ThreadRef) -> b.Card:
-    thread = (await read(request, bot, ref)).thread  # which proves that they are in the channel
-    progress = (await report_with(request, bot, thread)).progress
-    others = await bot.store.others_labels(thread.ref, request.user)
-    sharing = await bot.store.sharing(thread.ref)
+async def _card(request: Request, services: Services, ref: ThreadRef) -> b.Card:
+    thread = (
+        await services.threads.read(request.asker, ref)
+    ).thread  # which proves that they are in the channel
+    progress = (await services.reports.on(request.asker, thread)).progress
+    others = await services.store.others_labels(thread.ref, request.user)
+    sharing = await services.store.sharing(thread.ref)
     results = agreements(progress, others, sharing)
     return agreement_card(
-        progress, results, request.user in sharing, partial(bot.link_to, thread.ref)
+        progress, results, request.user in sharing, partial(request.workspace.link_to, thread.ref)
     )

@@ -34,23 +34,25 @@ class _Queue:
 
 
 class Scorer:
-    def __init__(self, rules: Pack) -> None:
-        self._packs = {False: rules, True: load_pack("classic")}
+    """`rules` names a built-in pack, or is None for the install's own rules."""
+
+    def __init__(self, own: Pack) -> None:
+        self._packs = {None: own, "classic": load_pack("classic")}
         # Two queues, so that a short draft never waits behind a long one.
         self._short = _Queue(room=200)
         self._long = _Queue(room=50)
-        rules.check("Warming up.")  # loads TextBlob now, and not on someone's first command
+        own.check("Warming up.")  # loads TextBlob now, and not on someone's first command
 
-    def is_quick(self, text: str, classic: bool) -> bool:
-        return len(text) <= QUICK_LENGTH and not self._packs[classic].uses_model
+    def is_quick(self, text: str, rules: str | None) -> bool:
+        return len(text) <= QUICK_LENGTH and not self._packs[rules].uses_model
 
-    async def check(self, text: str, classic: bool) -> ToneResult:
-        if self.is_quick(text, classic):
-            return self._packs[classic].check(text)
-        return await self.aside(self._packs[classic].check, text)
+    async def check(self, text: str, rules: str | None) -> ToneResult:
+        if self.is_quick(text, rules):
+            return self._packs[rules].check(text)
+        return await self.aside(self._packs[rules].check, text)
 
-    async def check_many(self, texts: Sequence[str], classic: bool) -> list[ToneResult]:
-        return await self._long.run(lambda: list(self._packs[classic].check_many(texts)))
+    async def check_many(self, texts: Sequence[str], rules: str | None) -> list[ToneResult]:
+        return await self._long.run(lambda: list(self._packs[rules].check_many(texts)))
 
     async def aside(self, method: Callable[[str], T], text: str) -> T:
         # A dialog holds 3,000 characters, and its answer is due with the ack.

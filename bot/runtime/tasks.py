@@ -5,6 +5,8 @@ from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+GRACE_SECONDS = 25  # orchestrators commonly allow 30
+
 
 class Tasks:
     def __init__(self) -> None:
@@ -15,8 +17,11 @@ class Tasks:
         self._running.add(task)
         task.add_done_callback(self._running.discard)
 
-    async def finish(self, seconds: float) -> None:
-        """Wait for the work in hand and all that it starts. Past `seconds`, cancel the rest."""
+    async def finish(self, seconds: float) -> int:
+        """Wait for the work in hand and all that it starts. Past `seconds`, cancel the rest.
+
+        Returns how many were cancelled.
+        """
         try:
             async with asyncio.timeout(seconds):
                 while self._running:
@@ -24,6 +29,7 @@ class Tasks:
         except TimeoutError:
             for task in self._running:
                 task.cancel()
+        return len(self._running)
 
 
 @contextmanager

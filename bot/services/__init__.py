@@ -1,1 +1,30 @@
 """Work that features share. It takes ids, and never a request."""
+
+from dataclasses import dataclass
+
+from bot.features import Commands
+from bot.runtime.scoring import Scorer
+from bot.runtime.tasks import Tasks
+from bot.services.home import Home
+from bot.services.labelling import Labelling
+from bot.services.reports import Reports
+from bot.services.summaries import Summaries
+from bot.slack.threads import Threads
+from core.storage.store import Store
+
+
+@dataclass
+class Services:
+    """All that a listener may use."""
+
+    store: Store
+    scorer: Scorer
+    commands: Commands
+
+    def __post_init__(self) -> None:
+        self.tasks = Tasks()
+        self.threads = Threads()
+        self.reports = Reports(self.store, self.threads)
+        self.labelling = Labelling(self.store)
+        self.summaries = Summaries(self.store)
+        self.home = Home(self.store, self.reports, self.commands)

@@ -1,6 +1,5 @@
 """The way out to Slack: one connection pool, one retry policy, and its errors in plain words."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ import aiohttp
 from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler
 from slack_sdk.web.async_client import AsyncWebClient
+from slack_sdk.webhook.async_client import AsyncWebhookClient
 from yarl import URL
 
 from bot.settings import Settings
@@ -73,18 +73,14 @@ class Slack:
 
     async def respond(self, response_url: str, message: dict[str, Any]) -> bool:
         """Whether Slack took it: a response URL works five times, for half an hour."""
-        for _ in range(RETRIES):
-            try:
-                async with self._session.post(
-                    response_url, json=message, proxy=self.client.proxy
-                ) as response:
-                    await response.read()
-            except SLACK_FAILURES:
-                return False
-            if response.status != 429:
-                return response.ok
-            await asyncio.sleep(retry_after(response.headers))
-        return False
+        webhook = AsyncWebhookClient(
+            response_url, session=self._session, retry_handlers=self.client.retry_handlers
+        )
+        webhook.proxy = self.client.proxy
+        try:
+            return (await webhook.send_dict(message)).status_code == 200
+        except SLACK_FAILURES:
+            return False
 
     def _client(self, retry_handlers: list[Any]) -> AsyncWebClient:
         base_url = self._settings.slack_api_url.rstrip("/") + "/"

@@ -1,17 +1,8 @@
 """Every name that Slack sends back to the bot."""
 
 from enum import StrEnum
-from typing import NamedTuple
 
 from core.counting.labels import Label
-
-
-class Commands(NamedTuple):
-    """Another app may own one of these names, so they are settings."""
-
-    tone: str = "/tonecheck"
-    mood: str = "/mood"
-    ratio: str = "/ratio"
 
 
 class Shortcut(StrEnum):

@@ -4,7 +4,8 @@ from typing import Any
 
 import yaml
 
-from bot.slack.ids import LABEL_SHORTCUTS, Commands, Event, Shortcut
+from bot.features import Commands
+from bot.slack.ids import LABEL_SHORTCUTS, Event, Shortcut
 
 EVENTS_PATH = "/slack/events"
 SCOPES = (

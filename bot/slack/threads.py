@@ -1,17 +1,18 @@
 """Reading a thread from Slack, for someone who is allowed to see it."""
 
-import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 from slack_sdk.errors import SlackApiError
-from slack_sdk.web.async_client import AsyncWebClient
-from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
+from bot.slack import recent
 from bot.slack.client import error_code
 from bot.slack.ids import BlockId
+from bot.slack.membership import Membership
+from bot.slack.workspace import Asker, Workspace
 from core.errors import ToneCheckError
 from core.messages import is_by_a_person, message_from
 from core.threads import Thread, ThreadRef
@@ -19,6 +20,8 @@ from core.threads import Thread, ThreadRef
 # Long enough that a run of clicks shares one read. Then the text is dropped from memory.
 KEEP_SECONDS = 120
 
+_ROOM_BYTES = 40_000_000
+_BYTES_A_MESSAGE = 500  # apart from its text
 _PAGE = 1000
 
 DIRECT_MESSAGE = "Apps cannot read direct messages between people."
@@ -35,46 +38,27 @@ class UnreadableError(ToneCheckError):
 
 
 @dataclass(frozen=True)
-class Reading:
+class ThreadCopy:
     thread: Thread
     summaries: Mapping[str, str]  # rater → the summary's ts
 
 
 class Threads:
-    def __init__(self, client: AsyncWebClient) -> None:
-        self._client = client
-        self._recent: dict[tuple[ThreadRef, str], asyncio.Future[Reading]] = {}
+    def __init__(self) -> None:
+        self._membership = Membership()
+        self._copies = recent.Recent(KEEP_SECONDS, _ROOM_BYTES, _size)
 
-    async def read(self, ref: ThreadRef, asker: str, *, fresh: bool) -> Reading:
-        """`ref` may name any message of the thread."""
-        key = (ref, asker)
-        if fresh or key not in self._recent:
-            self._recent[key] = asyncio.ensure_future(self._read(ref, asker))
-            # The timer holds only an id, so that a superseded reading is freed at once.
-            loop = asyncio.get_running_loop()
-            loop.call_later(KEEP_SECONDS, self._drop, key, id(self._recent[key]))
-        reading = self._recent[key]
-        try:
-            return await asyncio.shield(reading)
-        except Exception:
-            self._drop(key, id(reading))
-            raise
-
-    def _drop(self, key: tuple[ThreadRef, str], reading_id: int) -> None:
-        if id(self._recent.get(key)) == reading_id:
-            del self._recent[key]
-
-    async def _read(self, ref: ThreadRef, asker: str) -> Reading:
-        if ref.channel.startswith("D"):
+    async def read(
+        self, asker: Asker, ref: ThreadRef, *, fresh: bool = True, to_post: bool = False
+    ) -> ThreadCopy:
+        """`ref` may name any message of the thread. To post, no remembered membership will do."""
+        if ref.channel.startswith("D") or ref.channel == asker.group_message:
             raise UnreadableError(DIRECT_MESSAGE)
+        since = recent.now() if fresh else -math.inf
         try:
-            if not await self._is_member(ref.channel, asker):
+            if not await self._membership.includes(asker, ref.channel, afresh=to_post):
                 raise UnreadableError(NO_ACCESS)
-            messages = await self._messages(ref)
-            parent_ts = messages.get(ref.ts, {}).get("thread_ts", ref.ts)
-            if parent_ts != ref.ts:
-                ref = ref._replace(ts=parent_ts)
-                messages = await self._messages(ref)
+            return await self._copy(asker.workspace, ref, since)
         except SlackApiError as error:
             match error_code(error):
                 case "not_in_channel" | "channel_not_found":
@@ -84,33 +68,25 @@ class Threads:
                 case "thread_not_found" | "message_not_found":
                     raise UnreadableError(DELETED) from None
             raise
-        if ref.ts not in messages:
-            raise UnreadableError(DELETED)
-        return _reading(ref, messages)
 
-    async def _is_member(self, channel: str, user: str) -> bool:
-        async for page in _pages(self._client.conversations_members, channel=channel):
-            if user in page["members"]:
-                return True
-        return False
-
-    async def _messages(self, ref: ThreadRef) -> dict[str, dict[str, Any]]:
-        pages = _pages(self._client.conversations_replies, channel=ref.channel, ts=ref.ts)
-        return {message["ts"]: message async for page in pages for message in page["messages"]}
+    async def _copy(self, workspace: Workspace, ref: ThreadRef, since: float) -> ThreadCopy:
+        found = await self._copies.get(ref, lambda: _fetch(workspace, ref), since=since)
+        return found if isinstance(found, ThreadCopy) else await self._copy(workspace, found, since)
 
 
-async def _pages(
-    method: Callable[..., Awaitable[AsyncSlackResponse]], **arguments: str
-) -> AsyncIterator[AsyncSlackResponse]:
-    cursor = None
-    while True:
-        page = await method(**arguments, limit=_PAGE, cursor=cursor)
-        yield page
-        if not (cursor := (page.get("response_metadata") or {}).get("next_cursor")):
-            return
+async def _fetch(workspace: Workspace, ref: ThreadRef) -> ThreadCopy | ThreadRef:
+    """The thread, or where it starts if `ref` names a reply."""
+    client = workspace.slack.client
+    pages = await client.conversations_replies(channel=ref.channel, ts=ref.ts, limit=_PAGE)
+    messages = {message["ts"]: message async for page in pages for message in page["messages"]}
+    if ref.ts not in messages:
+        raise UnreadableError(DELETED)
+    if (parent_ts := messages[ref.ts].get("thread_ts", ref.ts)) != ref.ts:
+        return ref._replace(ts=parent_ts)
+    return _copy_of(ref, messages)
 
 
-def _reading(ref: ThreadRef, messages: dict[str, dict[str, Any]]) -> Reading:
+def _copy_of(ref: ThreadRef, messages: dict[str, dict[str, Any]]) -> ThreadCopy:
     parent = message_from(messages.pop(ref.ts))
     ordered = [messages[ts] for ts in sorted(messages, key=Decimal)]
     replies = tuple(message_from(raw) for raw in ordered if is_by_a_person(raw))
@@ -121,4 +97,9 @@ def _reading(ref: ThreadRef, messages: dict[str, dict[str, Any]]) -> Reading:
         for block in raw.get("blocks") or ()
         if block.get("block_id", "").startswith(f"{BlockId.SUMMARY}:")
     }
-    return Reading(Thread(ref, parent, replies), summaries)
+    return ThreadCopy(Thread(ref, parent, replies), summaries)
+
+
+def _size(found: ThreadCopy | ThreadRef) -> int:
+    messages = (found.thread.parent, *found.thread.replies) if isinstance(found, ThreadCopy) else ()
+    return _BYTES_A_MESSAGE + sum(_BYTES_A_MESSAGE + len(each.text) for each in messages)

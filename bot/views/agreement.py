@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 from bot.slack.ids import Action
 from bot.views import blocks as b
-from bot.views.state import SharingState, place
+from bot.views.state import place
+from bot.views.state.labels import SharingState
 from core.counting.agreement import ENOUGH_PAIRS, Agreement
 from core.counting.progress import Progress
 from core.wording import counted

@@ -1,6 +1,6 @@
 """What each command does."""
 
-from bot.slack.ids import Commands
+from bot.features import Commands
 from bot.views import blocks as b
 from core import mood
 from core.tone import result

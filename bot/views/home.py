@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
-from bot.slack.ids import Action, Commands
+from bot.features import Commands
+from bot.slack.ids import Action
 from bot.views import blocks as b
 from bot.views.help import mood_help, ratio_help, tone_help
-from bot.views.ratio import Report
-from bot.views.state import OnThread, RatioState, place
+from bot.views.state import OnThread, place
+from bot.views.state.ratio import RatioState
+from core.counting.reports import Report
 from core.text.markup import shown
 from core.wording import clipped, meter
 

@@ -2,7 +2,9 @@
 
 from bot.slack.ids import Action
 from bot.views import blocks as b
-from bot.views.state import RatioState, Step, StepState, place
+from bot.views.state import place
+from bot.views.state.labels import Step, StepState
+from bot.views.state.ratio import RatioState
 from core.counting.labels import Counts
 from core.threads import ThreadRef
 

@@ -1,51 +1,29 @@
 """The ratio card, the posted summary, and two threads side by side."""
 
-from dataclasses import astuple, dataclass
-from datetime import datetime
+from dataclasses import astuple
 
-from bot.slack.ids import Action, BlockId, Commands
+from bot.features import Commands
+from bot.slack.ids import Action, BlockId
 from bot.views import blocks as b
-from bot.views.state import OnThread, RatioState, place
+from bot.views.state import OnThread, place
+from bot.views.state.ratio import RatioState
 from core.counting.figures import Denominator, compute_ratio
 from core.counting.labels import Counts
-from core.counting.progress import Progress
+from core.counting.reports import Report
 from core.counting.summary import (
     DENOMINATOR_NAMES,
     LIMITS,
     Summary,
-    coverage,
     nothing_counted,
     plain_summary,
     utc_time,
 )
-from core.wording import counted
 
 TYPED = "Counts that you typed, from no particular thread."
 _HOW_TO_START = (
     "Open a reply's ⋮ menu and choose *Label: positive*, *neutral*, *negative* or *skip*, "
     "or *Label the whole thread*."
 )
-
-
-@dataclass(frozen=True)
-class Report:
-    """A rater's progress at one moment. `problem` says why the thread could not be read."""
-
-    progress: Progress
-    url: str
-    as_of: datetime
-    problem: str | None = None
-
-    @property
-    def coverage(self) -> str:
-        return coverage(self.progress.counts.labelled, self.progress.total)
-
-    @property
-    def edits(self) -> list[str]:
-        if not (edited := self.progress.edited):
-            return []
-        replies = counted(edited, "reply was", "replies were")
-        return [f"{replies} edited after being labelled, and the earlier label still counts."]
 
 
 def empty_card(commands: Commands, counts: Counts | None = None) -> b.Card:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.slack.ids import Action, BlockId, Dialog
 from bot.views import blocks as b
-from bot.views.state import DraftState
+from bot.views.state.draft import DraftState
 from core.text.markup import marked, shown
 from core.tone.conversation import chart, trend_of
 from core.tone.result import LIMIT, MAX_SCORE, Signal, ToneResult, Verdict
@@ -39,13 +39,13 @@ def draft_dialog(state: DraftState, result: ToneResult | None = None) -> b.Block
     else:
         blocks.append(b.small_print("Only you see this, and nothing is stored."))
     last_score = result.score if result else state.last_score
-    carried = DraftState(classic=state.classic, last_score=last_score)
+    carried = DraftState(rules=state.rules, last_score=last_score)
     submit = b.plain("Check" if last_score is None else "Check again")
     return b.modal(Dialog.DRAFT, "Tone check", blocks, carried.pack(), submit=submit)
 
 
-def paste_instead(reason: str, classic: bool) -> b.Card:
-    paste = b.button("Paste the text", Action.EDIT_DRAFT, DraftState(classic=classic).pack())
+def paste_instead(reason: str, rules: str | None) -> b.Card:
+    paste = b.button("Paste the text", Action.EDIT_DRAFT, DraftState(rules=rules).pack())
     return b.notice(f"{reason} You can paste the text into the dialog instead.", paste)
 
 

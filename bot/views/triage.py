@@ -2,7 +2,8 @@
 
 from bot.slack.ids import TRIAGE_BUTTONS, Action, BlockId, Dialog
 from bot.views import blocks as b
-from bot.views.state import BackState, Step, StepState, TriageState, place
+from bot.views.state import place
+from bot.views.state.labels import BackState, Step, StepState, TriageState
 from core.counting.progress import Mark, Progress
 from core.text.markup import shown
 from core.threads import Message

@@ -4,9 +4,13 @@ from contextlib import closing, suppress
 
 import aiohttp
 import psycopg
+import pytest
 from yarl import URL
 
+from core.errors import StorageError
 from tests.harness import words
+
+pytestmark = pytest.mark.logs(errors=[StorageError])
 
 
 async def fails_and_then_recovers(slack, cause, mend):
@@ -71,7 +75,8 @@ async def test_an_unreachable_postgres(stand_in, postgres_url):
             return
         links.append(writer)
         far_reader, far_writer = await asyncio.open_connection(real.host, real.port)
-        await asyncio.gather(pipe(reader, far_writer), pipe(far_reader, writer))
+        with suppress(asyncio.CancelledError):  # as the test ends
+            await asyncio.gather(pipe(reader, far_writer), pipe(far_reader, writer))
 
     async def restore():
         async with aiohttp.request("GET", f"http://127.0.0.1:{stand_in.port}/healthz") as health:

@@ -3,15 +3,21 @@ import sqlite3
 from contextlib import closing, suppress
 
 import aiohttp
+import pytest
 
 from bot.listeners import tone
 from bot.runtime.logs import start_logging
+from core.errors import StorageError
 from tests.harness import GENERAL, words
 
 MARK = "zqxmarkedzqx"
 
 
-async def test_no_text_reaches_the_database_or_the_log(slack, capfd, monkeypatch, tmp_path):
+@pytest.mark.logs(errors=[StorageError, ValueError])
+async def test_no_text_reaches_the_database_or_the_log(
+    slack_either_way, capfd, monkeypatch, tmp_path
+):
+    slack = slack_either_way
     monkeypatch.setattr(logging.root, "handlers", [])
     start_logging("debug")
     logging.root.setLevel(logging.DEBUG)  # libraries too, as no setting would allow

@@ -76,6 +76,7 @@ async def test_a_busy_port_and_a_silent_slack_are_explained(stand_in):
                     pass
 
 
+@pytest.mark.logs(errors=[ValueError])
 async def test_an_unexpected_error_is_told(slack, monkeypatch):
     monkeypatch.setattr(mood, "read_mood", int)
     assert "that failed" in words(await slack.ana.run("/mood good"))

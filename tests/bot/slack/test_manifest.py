@@ -4,8 +4,9 @@ from unittest.mock import Mock
 
 import yaml
 
-from bot.app import FEATURES
-from bot.slack.ids import Action, Commands
+from bot.app import LISTENERS
+from bot.features import Commands
+from bot.slack.ids import Action
 
 ROOT = Path(__file__).parents[3]
 MANIFEST = yaml.safe_load((ROOT / "manifest.yml").read_text())
@@ -18,7 +19,7 @@ def test_the_file_is_what_the_command_prints(tonecheck):
 
 def test_it_names_exactly_what_the_listeners_answer():
     router = Mock(commands=Commands())
-    for feature in FEATURES:
+    for feature in LISTENERS:
         feature.register(router)
 
     def registered(kind):

@@ -1,0 +1,25 @@
+"""What a ratio card's controls carry."""
+
+from typing import Any, Self
+
+from bot.slack.ids import Action, BlockId
+from bot.views.state import OnThread
+from core.counting.figures import Denominator
+from core.counting.labels import Counts
+
+
+class RatioState(OnThread):
+    """A thread, or else typed counts."""
+
+    typed: tuple[int, int, int, int] = (0, 0, 0, 0)
+    lead: Denominator = Denominator.ALL
+
+    @property
+    def counts(self) -> Counts:
+        return Counts(*self.typed)
+
+    @classmethod
+    def of_card(cls, action: dict[str, Any], inputs: dict[str, Any]) -> Self:
+        """The radio pair is asked first: a button can be pressed before the card is redrawn."""
+        radio = inputs.get(BlockId.DENOMINATOR, {}).get(Action.SET_DENOMINATOR, {})
+        return cls.unpack((radio.get("selected_option") or action)["value"])

@@ -1,0 +1,29 @@
+"""A rater's progress on a thread, as it stood at one moment."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from core.counting.progress import Progress
+from core.counting.summary import coverage
+from core.wording import counted
+
+
+@dataclass(frozen=True)
+class Report:
+    """A rater's progress at one moment. `problem` says why the thread could not be read."""
+
+    progress: Progress
+    url: str
+    as_of: datetime
+    problem: str | None = None
+
+    @property
+    def coverage(self) -> str:
+        return coverage(self.progress.counts.labelled, self.progress.total)
+
+    @property
+    def edits(self) -> list[str]:
+        if not (edited := self.progress.edited):
+            return []
+        replies = counted(edited, "reply was", "replies were")
+        return [f"{replies} edited after being labelled, and the earlier label still counts."]
