@@ -10,16 +10,26 @@ class Shortcut(StrEnum):
     LABEL_NEUTRAL = "label_neutral"
     LABEL_NEGATIVE = "label_negative"
     LABEL_SKIP = "label_skip"
-    TRIAGE_THREAD = "triage_thread"
+    MESSAGE_MENU = "message_menu"
+    CHECK_DRAFT = "check_draft"
+    TRIAGE_THREAD = "triage_thread"  # only in apps made from the manifest of 0.1
 
 
 class Action(StrEnum):
     EDIT_DRAFT = "edit_draft"
+    APPLY_FIX = "apply_fix"
+    APPLY_ALL_FIXES = "apply_all_fixes"
+    REWRITE_DRAFT = "rewrite_draft"
+    MENU_LABEL_THREAD = "menu_label_thread"
+    MENU_LABEL_SAMPLE = "menu_label_sample"
+    MENU_RATIO = "menu_ratio"
+    MENU_CHECK_TONE = "menu_check_tone"
     UNDO_LABEL = "undo_label"
     SHOW_RATIO = "show_ratio"
     SET_DENOMINATOR = "set_denominator"
     POST_SUMMARY = "post_summary"
     EXPORT_CSV = "export_csv"
+    EXPORT_REPORT = "export_report"
     COPY_SUMMARY = "copy_summary"
     SET_SHARING = "set_sharing"
     CONFIRM_FORGET = "confirm_forget"
@@ -30,12 +40,14 @@ class Action(StrEnum):
     TRIAGE_NEGATIVE = "triage_negative"
     TRIAGE_SKIP = "triage_skip"
     TRIAGE_BACK = "triage_back"
+    TRIAGE_NEXT = "triage_next"
     TRIAGE_UNDO = "triage_undo"
 
 
 class Dialog(StrEnum):
     DRAFT = "check_draft"
     TRIAGE = "triage"
+    MENU = "message_menu"
     CARD = "card"
 
 
