@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from core.text.markup import OPAQUE, Span, prose
+from core.text.protected import protected
+from core.text.references import word_end
+from core.text.unread import Unread, why_unread
 from core.tone.sentiment import Sentiment, sentiment_of, sentiment_of_prose
 
 # An emoji is a word, and a run of the same one is one word. Skin tones and joiners fall away.
@@ -83,11 +86,24 @@ class Draft:
     def sentiment(self) -> Sentiment:
         return sentiment_of(self.text) if self._as_given else sentiment_of_prose(self.prose)
 
+    @cached_property
+    def unread(self) -> Unread | None:
+        return None if self._as_given else why_unread(self.text, self.prose)
+
+    @cached_property
+    def _facts(self) -> list[Span]:
+        return [part.span for part in protected(self.text)]
+
+    def holds_a_fact(self, span: Span) -> bool:
+        """Whether a mention, a link, code or a figure lies here, even in part."""
+        nearest = bisect_right(self._facts, span.start, key=lambda fact: fact.end)
+        return nearest < len(self._facts) and self._facts[nearest].start < span.end
+
     def span(self, first: int, last: int) -> Span:
         start, end = self.words[first].start, self.words[last].end
         if self.text[end - 1] != self.prose[end - 1] and self.text[end - 1] == ":":
             end = self.text.index(":", end) + 1  # an emoji, written as its name
-        return Span(start, end)
+        return Span(start, word_end(self.prose, end))
 
     def sentence_span(self, sentence: Sentence) -> Span:
         start, end = self.span(sentence.first, sentence.last)
@@ -99,6 +115,13 @@ class Draft:
     def word_at(self, offset: int) -> int:
         """The position of the last word that starts at or before this character, or -1."""
         return bisect_right(self.words, offset, key=lambda word: word.start) - 1
+
+    def sentences_at(self, span: Span) -> range:
+        """The positions of the sentences that a span lies in."""
+        first, last = self.word_at(span.start), self.word_at(span.end - 1)
+        if last < 0:
+            return range(0)
+        return range(self.words[max(first, 0)].sentence, self.words[last].sentence + 1)
 
     def closes_clause(self, position: int) -> bool:
         return position + 1 == len(self.words) or self.words[position + 1].opens_clause

@@ -1,21 +1,25 @@
 """Scoring a text against a pack of rules."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 
-from core.text.language import is_plainly_not_english
-from core.text.markup import require_length
+from core.text.markup import MAX_LENGTH, require_length
+from core.text.unread import Unread
 from core.tone.detectors import Detector, Finding
 from core.tone.detectors.custom import CustomDetector, SentencePicker
 from core.tone.detectors.phrases import PhraseDetector
 from core.tone.detectors.structures.detector import StructureDetector
 from core.tone.draft import Draft
+from core.tone.fixes import apply_together
+from core.tone.fixes.fixer import drop
 from core.tone.guards import Guards
 from core.tone.patterns import Parser
 from core.tone.result import NOT_ENGLISH, Signal, ToneResult
 from core.tone.rules import ModelRule, PhraseRule, Rule, StructureRule
 
 _BATCH = 256
+_MOST_ROUNDS = 5
 
 
 class Pack:
@@ -45,6 +49,7 @@ class Pack:
         self._models: tuple[Detector, ...] = (*models, *custom)
         self._model_guards = Guards([r for r in every if isinstance(r, ModelRule)], parser, allowed)
         self.uses_model = bool(self._models)
+        self.fallback: str | None = None  # why this pack stands in for one with a model
 
     def check(self, text: str) -> ToneResult:
         """Score a text written in Slack's markup."""
@@ -54,8 +59,10 @@ class Pack:
         """Score texts in order, as they come. A model reads them in batches."""
         drafts = map(self._draft, texts)
         while batch := list(islice(drafts, _BATCH if self.uses_model else 1)):
-            found = _detect(self._detectors, batch), _detect(self._models, batch)
-            yield from map(self._result, batch, *found)
+            readable = [draft for draft in batch if self.uses_model and not draft.unread]
+            by_models = dict(zip(readable, _detect(self._models, readable), strict=True))
+            for draft, by_rules in zip(batch, _detect(self._detectors, batch), strict=True):
+                yield self._result(draft, by_rules, by_models.get(draft, []))
 
     def _draft(self, text: str) -> Draft:
         require_length(text)
@@ -64,28 +71,67 @@ class Pack:
     def _result(
         self, draft: Draft, by_rules: list[Finding], by_models: list[Finding]
     ) -> ToneResult:
-        foreign = not self._as_given and is_plainly_not_english(draft.prose)
-        findings = by_rules + ([] if foreign else self._news(draft, by_models))
+        if not (mended := self._mended(draft.text, by_rules)):
+            by_rules = [replace(finding, fixes=()) for finding in by_rules]
+        findings = by_rules + self._news(draft, by_rules, by_models)
         findings.sort(key=lambda finding: (-finding.weight, finding.spans[0]))
-        signals = tuple(_signal(draft, finding) for finding in findings)
-        notice = NOT_ENGLISH if foreign else None
-        return ToneResult(draft.text, self.name, signals, *draft.sentiment, notice)
+        is_foreign = draft.unread is Unread.NOT_ENGLISH
+        return ToneResult(
+            draft.text,
+            self.name,
+            tuple(_signal(draft, finding) for finding in findings),
+            *draft.sentiment,
+            notice=NOT_ENGLISH if is_foreign else None,
+            unread=draft.unread if is_foreign or not findings else None,  # 🙄 was read
+            mended=mended,
+            uses_model=self.uses_model,
+            phrase_rules_only=bool(self.fallback),
+        )
 
-    def _news(self, draft: Draft, by_models: list[Finding]) -> list[Finding]:
-        """Each model's strongest finding."""
+    def _mended(self, text: str, findings: list[Finding]) -> str | None:
+        """The text with every fix applied, if that lowers its weight. A fix may uncover another."""
+        best, lowest = None, _weight(findings)
+        for _ in range(_MOST_ROUNDS):
+            if not (fixes := [fix for finding in findings for fix in finding.fixes]):
+                break
+            text = apply_together(text, fixes)
+            if len(text) > MAX_LENGTH or (draft := self._draft(text)).unread:
+                break
+            [findings] = _detect(self._detectors, [draft])
+            if _weight(findings) < lowest:
+                best, lowest = text, _weight(findings)
+        return best
+
+    def _news(
+        self, draft: Draft, by_rules: list[Finding], by_models: list[Finding]
+    ) -> list[Finding]:
+        """Each model's strongest finding on a sentence that no rule has flagged."""
         if not by_models:
             return []
+        flagged = {
+            at for each in by_rules for span in each.spans for at in draft.sentences_at(span)
+        }
         context = self._model_guards.read(draft)
         strongest: dict[str, Finding] = {}
         for finding in sorted(by_models, key=lambda each: (-each.weight, -(each.confidence or 0))):
-            if context.lets_at(finding.rule, finding.spans[0]):
-                strongest.setdefault(finding.rule.id, finding)
+            rule, span = finding.rule, finding.spans[0]
+            weight = context.softened(rule, finding.weight)
+            if (
+                weight
+                and flagged.isdisjoint(draft.sentences_at(span))
+                and context.lets_at(rule, span)
+            ):
+                strongest.setdefault(rule.id, replace(finding, weight=weight))
         return list(strongest.values())
+
+
+def _weight(findings: list[Finding]) -> int:
+    return sum(finding.weight for finding in findings)
 
 
 def _detect(detectors: Sequence[Detector], drafts: Sequence[Draft]) -> list[list[Finding]]:
     findings: list[list[Finding]] = [[] for _ in drafts]
-    for detector in detectors:
+    for detector in detectors if drafts else ():
         for so_far, more in zip(findings, detector.detect(drafts), strict=True):
             so_far += more
     return findings
@@ -107,4 +153,5 @@ def _signal(draft: Draft, finding: Finding) -> Signal:
         confidence=finding.confidence,
         fixes=finding.fixes,
         fair=wording.fair,
+        drop=None if finding.fixes else drop(draft, finding.spans[0]),
     )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from core.counting.figures import percent
 from core.tone.engine import Pack
+from core.tone.result import ToneResult
 
 THRESHOLDS = (0, 20)
 
@@ -22,6 +23,14 @@ class Rate(NamedTuple):
         return percent(self.hits, self.of)
 
 
+class Mistake(NamedTuple):
+    """A text that should score above 0 and does not, or the reverse."""
+
+    position: int  # counted from 1
+    should_flag: bool
+    result: ToneResult
+
+
 @dataclass
 class Evaluation:
     """Each tally is keyed by whether the text should be flagged."""
@@ -30,6 +39,7 @@ class Evaluation:
     texts: Counter[bool] = field(default_factory=Counter)
     above: Counter[tuple[int, bool]] = field(default_factory=Counter)
     hits: dict[str, Counter[bool]] = field(default_factory=dict)
+    errors: list[Mistake] = field(default_factory=list)
 
     def caught(self, threshold: int) -> Rate:
         return Rate(self.above[threshold, True], self.texts[True])
@@ -43,12 +53,16 @@ class Evaluation:
         return {rule: Rate(hits[True], hits.total()) for rule, hits in by_hits}
 
 
-def evaluate(pack: Pack, examples: Iterable[tuple[str, bool]]) -> Evaluation:
+def evaluate(
+    pack: Pack, examples: Iterable[tuple[str, bool]], *, keep_errors: bool = False
+) -> Evaluation:
     evaluation = Evaluation(pack.name, hits={rule: Counter() for rule in pack.rules})
     for_texts, for_labels = tee(examples)
     results = pack.check_many(text for text, _ in for_texts)
     for result, (_, should_flag) in zip(results, for_labels, strict=True):
         evaluation.texts[should_flag] += 1
+        if keep_errors and bool(result.score) != should_flag:
+            evaluation.errors.append(Mistake(evaluation.texts.total(), should_flag, result))
         evaluation.above.update(
             (limit, should_flag) for limit in THRESHOLDS if result.score > limit
         )

@@ -1,5 +1,6 @@
 """The words around a match that decide whether it counts."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
@@ -13,17 +14,22 @@ from core.tone.rules import Rule, naming
 class _Role(Enum):
     NEEDS = auto()
     UNLESS = auto()
-    ALLOWS = auto()
+    EXCEPT_IN = auto()
+    SOFTENS = auto()
+
+
+_EVERY_RULE = ""
 
 
 class Guards:
     def __init__(self, rules: Iterable[Rule], parser: Parser, allow: Sequence[str]) -> None:
         self._index: Index[tuple[_Role, str]] = Index()
-        self._index.add(map(literal, allow), (_Role.ALLOWS, ""))
+        self._index.add(map(literal, allow), (_Role.EXCEPT_IN, _EVERY_RULE))
         for rule in rules:
+            guards = (rule.needs, rule.unless, rule.except_in, rule.softened_by)
             with naming(rule):
-                self._index.add(map(parser.parse, rule.needs), (_Role.NEEDS, rule.id))
-                self._index.add(map(parser.parse, rule.unless), (_Role.UNLESS, rule.id))
+                for role, patterns in zip(_Role, guards, strict=True):
+                    self._index.add(map(parser.parse, patterns), (role, rule.id))
 
     def read(self, draft: Draft) -> "Context":
         return Context(draft, self._index.search(draft))
@@ -34,24 +40,29 @@ class Context:
 
     def __init__(self, draft: Draft, matches: Iterable[tuple[tuple[_Role, str], int, int]]) -> None:
         self._draft = draft
-        self._in_sentence: set[tuple[_Role, str, int]] = set()
-        self._allowed: set[int] = set()
-        for (role, rule_id), first, last in matches:
-            if role is _Role.ALLOWS:
-                self._allowed.update(range(first, last + 1))
+        # The words that an exception covers, and the sentences that hold any other guard.
+        self._found: defaultdict[tuple[_Role, str], set[int]] = defaultdict(set)
+        for guard, first, last in matches:
+            if guard[0] is _Role.EXCEPT_IN:
+                self._found[guard].update(range(first, last + 1))
             else:
-                self._in_sentence.add((role, rule_id, draft.words[first].sentence))
+                self._found[guard].add(draft.words[first].sentence)
 
     def lets(self, rule: Rule, words: range) -> bool:
         """Whether the rule may fire on these words."""
         sentence = self._draft.words[words[0]].sentence if words[0] >= 0 else None
         return (
-            self._allowed.isdisjoint(words)
-            and (_Role.UNLESS, rule.id, sentence) not in self._in_sentence
-            and (not rule.needs or (_Role.NEEDS, rule.id, sentence) in self._in_sentence)
+            self._found[_Role.EXCEPT_IN, _EVERY_RULE].isdisjoint(words)
+            and self._found[_Role.EXCEPT_IN, rule.id].isdisjoint(words)
+            and sentence not in self._found[_Role.UNLESS, rule.id]
+            and (not rule.needs or sentence in self._found[_Role.NEEDS, rule.id])
         )
 
     def lets_at(self, rule: Rule, span: Span) -> bool:
         """As `lets`, for the word at which a span starts. A mark goes with the word before it."""
         position = self._draft.word_at(span.start)
         return self.lets(rule, range(position, position + 1))
+
+    def softened(self, rule: Rule, weight: int) -> int:
+        """The weight, lowered if anything in the draft softens the rule."""
+        return min(weight, rule.soft_weight) if self._found[_Role.SOFTENS, rule.id] else weight

@@ -10,14 +10,12 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeAlias, TypeVar
 
-from core.errors import InputError
 from core.tone.draft import Draft
 from core.tone.patterns import ANY_WORD, Pattern, Steps
 
 Owner = TypeVar("Owner", bound=Hashable)
 
 _FILLERS = frozenset(["really", "honestly", "actually", "literally", "seriously", "frankly"])
-_MOST_PLACES = 200_000
 _MOST_REMEMBERED = 300_000
 
 
@@ -60,7 +58,7 @@ class Index(Generic[Owner]):
         self._anywhere: _Fork[Owner] = _Fork([])
         self._at_clause_start: _Fork[Owner] = _Fork([self._anywhere])
         self._states: dict[tuple[_Places[Owner], _Places[Owner]], _State[Owner]] = {}
-        self._places = self._remembered = 0
+        self._remembered = 0
 
     def add(self, patterns: Iterable[Pattern], owner: Owner) -> None:
         for pattern in patterns:
@@ -86,9 +84,6 @@ class Index(Generic[Owner]):
                     break
 
     def _lay(self, steps: Steps, then: _Place[Owner]) -> _Place[Owner]:
-        self._places += len(steps) or 1
-        if self._places > _MOST_PLACES:
-            raise InputError(f"with their lists written out, the rules pass {_MOST_PLACES:,} words")
         for step in reversed(steps):
             if isinstance(step, str):
                 then = _Word(step, then)

@@ -4,10 +4,27 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from core.text.markup import Span
+from core.text.unread import Unread
 
 MAX_SCORE = 100
 LIMIT = "A second opinion on how the words may read, never on what their writer meant."
 NOT_ENGLISH = "This does not look like English. The rules are English, so a low score means little."
+
+_NO_ALL_CLEAR = "Looked for {}, and found none. That is no all-clear: {}."
+_RULES_FOUND_NONE = _NO_ALL_CLEAR.format(
+    "stock phrases, insults and curt punctuation", "most sharpness uses none of them"
+)
+_MODEL_FOUND_NONE = _NO_ALL_CLEAR.format(
+    "stock phrases, insults and sentences that read as sharp", "it misses some, and has no context"
+)
+_NOT_READ = {
+    Unread.NOT_ENGLISH: "this does not look like English",
+    Unread.QUOTED: "there is only quoted text",
+    Unread.CODE: "there is only code",
+    Unread.LINK: "there is only a link",
+    Unread.MENTION: "there is only a mention",
+    Unread.NO_WORDS: "there are no words",
+}
 
 
 class Verdict(StrEnum):
@@ -39,7 +56,11 @@ class Fix:
 
 @dataclass(frozen=True)
 class Signal:
-    """`spans` are positions in the text as given, and `matched` is the words at the first."""
+    """`spans` are positions in the text as given, and `matched` is the words at the first.
+
+    Where it has no `fixes`, `fair` is an example of a fairer wording, and `drop` takes its
+    sentence out, if the draft can spare it. Only a model gives a `kind` and a `confidence`.
+    """
 
     id: str
     name: str
@@ -52,16 +73,23 @@ class Signal:
     confidence: float | None = None
     fixes: tuple[Fix, ...] = ()
     fair: str = ""
+    drop: Fix | None = None
 
 
 @dataclass(frozen=True)
 class ToneResult:
+    """`mended` is the text with every fix applied, and the rules' weights on it come to less."""
+
     text: str
     rules: str
     signals: tuple[Signal, ...]
     polarity: float
     subjectivity: float
     notice: str | None = None
+    unread: Unread | None = None
+    mended: str | None = None
+    uses_model: bool = False
+    phrase_rules_only: bool = False
 
     @property
     def score(self) -> int:
@@ -72,19 +100,41 @@ class ToneResult:
         return Verdict.of(self.score)
 
     @property
+    def read(self) -> bool:
+        """Whether there was English prose of the writer's to read."""
+        return not (self.unread or self.notice)
+
+    @property
     def cannot_tell(self) -> bool:
         """Nothing fired, but on a text that the rules cannot read."""
-        return bool(self.notice) and not self.score
+        return not self.read and not self.score
 
     @property
     def spans(self) -> list[Span]:
         return [span for signal in self.signals for span in signal.spans]
 
     @property
+    def fixes(self) -> list[Fix]:
+        return [fix for signal in self.signals for fix in signal.fixes]
+
+    @property
     def headline(self) -> str:
         if self.cannot_tell:
-            return "Cannot tell: this does not look like English"
+            return f"Cannot tell: {_NOT_READ[self.unread or Unread.NOT_ENGLISH]}"
         return f"{self.verdict} · {self.score}/{MAX_SCORE}"
+
+    @property
+    def note(self) -> str | None:
+        """The line under the headline: what was not read, or what Clean does not mean."""
+        if not self.read:
+            return self.notice or str(self.unread)
+        if self.score:
+            return None
+        return _MODEL_FOUND_NONE if self.uses_model else _RULES_FOUND_NONE
+
+    @property
+    def checked_with(self) -> str:
+        return f"{self.rules} rules" + (" · phrase rules only" if self.phrase_rules_only else "")
 
     @property
     def sentiment(self) -> str:

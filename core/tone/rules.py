@@ -25,6 +25,32 @@ class Kind(_Table):
     fair: str
 
 
+class FixRule(_Table):
+    """An edit to the words that fired, or to a `pattern` that overlaps them."""
+
+    action: Literal["delete", "delete-aside", "replace", "lower-case", "plain-ending"]
+    replacement: str = Field("", max_length=200)
+    pattern: str = ""
+    within: str = ""
+    before: str = ""
+    after: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _infer_action(cls, keys: Any) -> Any:
+        if isinstance(keys, dict) and "replacement" in keys:
+            return {"action": "replace" if keys["replacement"] else "delete"} | keys
+        return keys
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if (self.action == "replace") != bool(self.replacement.strip()):
+            raise ValueError('it needs either a replacement, or an action such as "delete"')
+        if bool(self.before) != bool(self.after):
+            raise ValueError("its example needs both a before and an after")
+        return self
+
+
 class RuleKeys(_Table):
     """Every key that a rule can have. Which of them it fires on makes it one kind of `Rule`."""
 
@@ -34,6 +60,7 @@ class RuleKeys(_Table):
     why: str = "Your team has listed this wording as one that can read badly."
     instead: str = "Say what you need in plain words."
     fair: str = ""
+    fixes: tuple[FixRule, ...] = ()
 
     phrases: tuple[str, ...] = ()
     patterns: tuple[str, ...] = ()
@@ -47,9 +74,13 @@ class RuleKeys(_Table):
 
     needs: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
+    except_in: tuple[str, ...] = ()
+    softened_by: tuple[str, ...] = ()
+    soft_weight: Weight = 0
 
     examples: tuple[str, ...] = ()
     near_misses: tuple[str, ...] = ()
+    softened: tuple[str, ...] = ()
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from core.tone.detectors import Finding
 from core.tone.draft import Draft
+from core.tone.fixes.fixer import Fixer
 from core.tone.guards import Guards
 from core.tone.matching import Index
 from core.tone.patterns import Parser, literal
@@ -23,6 +24,7 @@ class PhraseDetector:
     def __init__(self, rules: Sequence[PhraseRule], parser: Parser, allow: Sequence[str]) -> None:
         self._rules = {rule.id: rule for rule in rules}
         self._guards = Guards(rules, parser, allow)
+        self._fixer = Fixer(rules, parser)
         self._index: Index[str] = Index()
         for rule in rules:
             with naming(rule):
@@ -33,30 +35,27 @@ class PhraseDetector:
         return map(self._findings, drafts)
 
     def _findings(self, draft: Draft) -> Iterator[Finding]:
-        """Where phrases share words, only the heaviest counts, and then the longest."""
         if not (matches := list(self._index.search(draft))):
             return
         context = self._guards.read(draft)
-        hits = (
-            _Hit(
-                self._rules[rule].weight_when(last - first + 1 == len(draft.words)),
-                rule,
-                first,
-                last,
-            )
-            for rule, first, last in matches
-        )
-        taken: set[int] = set()
-        kept: defaultdict[str, list[_Hit]] = defaultdict(list)
-        for hit in sorted(hits, key=lambda hit: (-hit.weight, hit.first - hit.last, hit)):
-            words = range(hit.first, hit.last + 1)
-            if (
-                hit.weight
-                and taken.isdisjoint(words)
-                and context.lets(self._rules[hit.rule], words)
-            ):
-                taken.update(words)
-                kept[hit.rule].append(hit)
-        for rule, its_hits in kept.items():
-            spans = sorted(draft.span(hit.first, hit.last) for hit in its_hits)
-            yield Finding(self._rules[rule], tuple(spans), its_hits[0].weight)
+        hits = []
+        for rule_id, first, last in matches:
+            rule = self._rules[rule_id]
+            weight = context.softened(rule, rule.weight_when(last - first + 1 == len(draft.words)))
+            if weight and context.lets(rule, range(first, last + 1)):
+                hits.append(_Hit(weight, rule_id, first, last))
+        for rule_id, kept in _heaviest(hits).items():
+            rule = self._rules[rule_id]
+            spans = tuple(sorted(draft.span(hit.first, hit.last) for hit in kept))
+            yield Finding(rule, spans, kept[0].weight, fixes=self._fixer.fixes(draft, rule, spans))
+
+
+def _heaviest(hits: list[_Hit]) -> dict[str, list[_Hit]]:
+    """By rule. Where phrases share words, only the heaviest counts, and then the longest."""
+    taken: set[int] = set()
+    kept: defaultdict[str, list[_Hit]] = defaultdict(list)
+    for hit in sorted(hits, key=lambda hit: (-hit.weight, hit.first - hit.last, hit)):
+        if taken.isdisjoint(words := range(hit.first, hit.last + 1)):
+            taken.update(words)
+            kept[hit.rule].append(hit)
+    return kept

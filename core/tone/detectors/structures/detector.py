@@ -6,6 +6,7 @@ from core.errors import InputError
 from core.tone.detectors import Finding
 from core.tone.detectors.structures.shapes import STRUCTURES
 from core.tone.draft import Draft
+from core.tone.fixes.fixer import Fixer
 from core.tone.guards import Guards
 from core.tone.patterns import Parser
 from core.tone.rules import StructureRule, naming
@@ -21,6 +22,7 @@ class StructureDetector:
                     raise InputError(f"there is no structure named {rule.structure}")
         self._structures = [(rule, STRUCTURES[rule.structure]) for rule in rules]
         self._guards = Guards(rules, parser, allow)
+        self._fixer = Fixer(rules, parser)
 
     def detect(self, drafts: Sequence[Draft]) -> Iterable[Iterable[Finding]]:
         return map(self._findings, drafts)
@@ -30,5 +32,6 @@ class StructureDetector:
         for rule, structure in self._structures:
             if spans := sorted(structure(draft, rule.words)):
                 context = context or self._guards.read(draft)
-                if kept := tuple(span for span in spans if context.lets_at(rule, span)):
-                    yield Finding(rule, kept, rule.weight)
+                kept = tuple(span for span in spans if context.lets_at(rule, span))
+                if kept and (weight := context.softened(rule, rule.weight)):
+                    yield Finding(rule, kept, weight, fixes=self._fixer.fixes(draft, rule, kept))

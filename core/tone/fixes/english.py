@@ -1,0 +1,43 @@
+"""The little grammar that mending needs. Words are spelled as a draft's keys are."""
+
+import re
+
+
+def _words(spaced: str) -> frozenset[str]:
+    return frozenset(spaced.split())
+
+
+AUXILIARIES = _words(
+    "am is are was were has have had do does did will would can could should must may might"
+)
+JOINERS = _words("and but so or because since that if yet then")
+PRONOUNS = _words("i we you he she it they there this")
+DETERMINERS = _words("the a an my our your their his her this that these those all")
+# Words that begin a new statement, and never carry on the one before.
+OPENERS = PRONOUNS | _words("the my our your please let")
+# Their full stop looks like the end of a sentence.
+ABBREVIATIONS = _words("e.g i.e etc vs mr mrs ms dr prof st approx inc ltd a.m p.m")
+# In a dictionary these are words, and in an office they are letters.
+INITIALS = _words("ok pr hr id pm qa ci ui")
+
+_TAKES_AN = re.compile(r"(?!uni[^nm]|us[ae]|usu|ut[io]|eu|on(?:e|ce)\b)[aeiou]|h(?:our|onest|eir)")
+_ASKS = re.compile(
+    r"(?:why|how|what|when|where|who) (?:is|are|do|does|did|has|have|can|would)\b"
+    r"|(?:is|are|did|does|has|can|could|would|will|have|do) (?:you|we|anyone|someone)\b"
+)
+
+
+def takes_an(word: str) -> bool:
+    return bool(_TAKES_AN.match(word.lower()))
+
+
+def opens_a_question(words: list[str]) -> bool:
+    return bool(_ASKS.match(" ".join(words[:2])))
+
+
+def capitalised(words: str) -> str:
+    """With a capital, unless the first word is a name such as iOS or npm."""
+    first = re.search(r"[^\W\d_]+", words)
+    if not first or not first[0].islower() or not re.search("[aeiouy]|[^a-z]", first[0]):
+        return words
+    return words[: first.start()] + first[0].capitalize() + words[first.end() :]

@@ -1,0 +1,104 @@
+"""Turning the fixes in a rule into edits to one draft."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from core.text.markup import Span, shown
+from core.tone.draft import Draft
+from core.tone.fixes import deleting, rewording
+from core.tone.fixes.passage import Edit, Passage
+from core.tone.matching import Index
+from core.tone.patterns import MOST_WORDS, Parser
+from core.tone.result import Fix
+from core.tone.rules import FixRule, Rule, naming
+from core.wording import quoted
+
+_LONGEST_MATCH = 2 * MOST_WORDS  # a filler may follow each word
+
+
+class Fixer:
+    def __init__(self, rules: Sequence[Rule], parser: Parser) -> None:
+        self._index: Index[tuple[str, str]] = Index()
+        for rule in rules:
+            with naming(rule):
+                for source in {each for fix in rule.fixes for each in (fix.pattern, fix.within)}:
+                    self._index.add([parser.parse(source)] if source else [], (rule.id, source))
+
+    def fixes(self, draft: Draft, rule: Rule, spans: Sequence[Span]) -> tuple[Fix, ...]:
+        """For each span, the first of the rule's fixes that fits there and is safe."""
+        if not rule.fixes or not draft.words:
+            return ()
+        places: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
+        if any(fix.pattern or fix.within for fix in rule.fixes):
+            for (rule_id, source), first, last in self._index.search(draft):
+                if rule_id == rule.id:
+                    places[source].append((first, last))
+        fixes = (next(_fitting(draft, rule, span, places), None) for span in spans)
+        return tuple(dict.fromkeys(filter(None, fixes)))
+
+
+def drop(draft: Draft, span: Span) -> Fix | None:
+    """Taking out the whole sentence in which a span lies."""
+    if not (found := Passage.at(draft, span)):
+        return None
+    edit = deleting.delete(found.whole_sentences())
+    return Fix(*edit, "Drop this sentence") if edit and _is_safe(draft, edit) else None
+
+
+def _fitting(
+    draft: Draft, rule: Rule, span: Span, places: defaultdict[str, list[tuple[int, int]]]
+) -> Iterator[Fix]:
+    if not (found := Passage.at(draft, span)):
+        return
+    for fix in rule.fixes:
+        for passage in _overlapping(found, places[fix.pattern]) if fix.pattern else [found]:
+            if fix.within and not any(
+                around.first <= passage.first and passage.last <= around.last
+                for around in _overlapping(passage, places[fix.within])
+            ):
+                continue
+            edit, label = _edit(fix, passage)
+            if edit and passage.is_whole_words and _is_safe(draft, edit):
+                yield Fix(*edit, label)
+
+
+def _overlapping(passage: Passage, places: list[tuple[int, int]]) -> list[Passage]:
+    """Those that share a word with the passage, the longest first."""
+    low, high = (
+        bisect_left(places, first, key=lambda place: place[0])
+        for first in (passage.first - _LONGEST_MATCH, passage.last + 1)
+    )
+    near = sorted({place for place in places[low:high] if place[1] >= passage.first})
+    near.sort(key=lambda place: place[0] - place[1])
+    return [Passage.of(passage.draft, *place) for place in near]
+
+
+def _edit(fix: FixRule, passage: Passage) -> tuple[Edit | None, str]:
+    words = quoted(shown(passage.text))
+    match fix.action:
+        case "delete":
+            return deleting.delete(passage), f"Delete {words}"
+        case "delete-aside":
+            return deleting.delete_aside(passage), f"Delete {words}"
+        case "replace":
+            label = f"Change {words} to {quoted(fix.replacement)}"
+            return rewording.replace(passage, fix.replacement), label
+        case "lower-case":
+            return rewording.lower_case(passage), f"Put {words} in lower case"
+        case "plain-ending":
+            edit = rewording.plain_ending(passage)
+            mark = edit.replacement if edit else ""
+            return edit, f"End with “{mark}”" if mark else "Leave off the final punctuation"
+
+
+def _is_safe(draft: Draft, edit: Edit) -> bool:
+    """It changes something, but no mention, link, code or figure, and no half of a pair."""
+    old = edit.span.of(draft.text)
+    pairs = [old.count(mark) - edit.replacement.count(mark) for mark in "*_~"]
+    return (
+        old != edit.replacement
+        and not draft.holds_a_fact(edit.span)
+        and not any(count % 2 for count in pairs)
+        and (not old.strip(":;-()") or all(old.count(a) == old.count(b) for a, b in ("()", "[]")))
+    )
