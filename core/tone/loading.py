@@ -118,7 +118,8 @@ class _Layers:
         base = self.rules.get(rule_id)
         keys = base.model_dump(exclude_unset=True) if base else {"name": rule_id.replace("-", " ")}
         if "weight" in changes:
-            keys.pop("alone_weight", None)  # a new weight holds wherever the phrase stands
+            for other in ("alone_weight", "sure_weight"):
+                keys.pop(other, None)  # a new weight holds wherever the rule fires
         for key, value in changes.items():
             if key in _ADDITIVE and isinstance(value, list):
                 value = (*keys.get(key, ()), *value)

@@ -108,6 +108,7 @@ class StructureRule(RuleKeys):
 
 class ModelRule(RuleKeys):
     head: Path
+    sure_weight: Weight | None = None
     kinds: dict[str, Kind] = {}
 
 
