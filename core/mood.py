@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from core.text.language import is_plainly_not_english
 from core.text.markup import Span, require_length, shown, written
+from core.text.negation import is_negated
 from core.wording import clipped, quoted
 
 # Each entry, with the real forms of the word that contain it. Any other host is an accident.
@@ -47,14 +48,6 @@ _FORMS = _POSITIVE_FORMS | _NEGATIVE_FORMS
 
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_END = re.compile(r"[.!?…]+(?=\s|$)|\n")
-_NEGATED = re.compile(
-    r"""\b(?: not(?!\s+(?:only|just)\b) | no(?!\s+(?:doubt|wonder|worries|problem)\b)
-          | never(?!\s+\w+\s+(?:so|this)\b)
-          | hardly | barely | scarcely | without | neither | nor | nothing | nobody | none
-          | cannot | far\s+from | \w+n['’]t | (?:is|was|are|were|do|does|did|ca|wo|ai)nt )
-        (?: [\s*_~]+ (?!(?:but|and|because|though|yet|how|if|more)\b) [\w'’]+ ){0,3} [\s*_~]+ $""",
-    re.VERBOSE | re.IGNORECASE,
-)
 _CONTEXT = 80
 
 LIMIT = (
@@ -124,8 +117,7 @@ def _best_match(entry: str, text: str, typed: str) -> Match:
     def doubts(word: re.Match[str]) -> tuple[bool, bool]:
         if not re.fullmatch(_FORMS[entry], word[0].lower()):
             return True, False
-        before = typed[max(word.start() - _CONTEXT, 0) : word.start()]
-        return False, bool(_NEGATED.search(before))
+        return False, is_negated(typed, word.start())
 
     word = min((word for word in _WORD.finditer(typed) if entry in word[0].lower()), key=doubts)
     return Match(entry, word[0], _sentence_around(Span(*word.span()), text, typed), *doubts(word))

@@ -60,6 +60,53 @@ def test_no_caution_is_needed(text, verdict):
     assert (result.verdict, result.cautions) == (verdict, ())
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I don't think this is a good idea",
+        "We do not really believe that the new rota will be good",
+        "I wouldn’t say the launch went all that great",
+        "I doubt the client will be happy",
+        "Not sure that moving it would be a good plan",
+        "Nobody thinks the old form was great",
+        "It doesn't seem like a good fit",
+        "I don't feel like a good manager",
+        "That is not like a good review",
+        "It isn&#39;t good",
+        "anything but happy",
+        "Nothing good came of it",
+        "It's not that good",
+    ],
+)
+def test_a_negation_is_seen_and_the_verdict_stays_exact(text):
+    result = read_mood(text)
+    assert (result.verdict, result.matches[0].negated) == ("Positive", True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nothing beats a good coffee",
+        "There's nothing like a good walk",
+        "You can't beat a great view",
+        "nothing short of amazing",
+        "It never fails to delight",
+        "I can't stop crying",
+        "Can't wait for the good weather",
+        "I can't believe this is so good",
+        "Isn't it great?",
+        "Don't you think it is a good idea?",
+        "Without a doubt the worst",
+        "If it's not raining I am happy",
+        "I don't think so, it is good",
+        "I don't think we need it but the idea is good",
+        "I don't think I have ever been this happy",
+    ],
+)
+def test_no_negation_is_invented(text):
+    assert read_mood(text).cautions == ()
+
+
 def test_each_entry_counts_once():
     result = read_mood(f"{POSITIVE} {NEGATIVE} " * 2)
     assert (result.positive, result.negative) == (tuple(POSITIVE.split()), tuple(NEGATIVE.split()))
