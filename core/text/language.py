@@ -1,48 +1,74 @@
-"""Noticing text that is plainly not English. When in doubt, it is English."""
+"""Noticing text that is plainly not English. When in doubt, it is English.
+
+Names, acronyms and identifiers say nothing either way, and jargon alone is not enough:
+it takes another script, another language's everyday words or accents, or no English at all.
+"""
 
 import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from enum import Enum, auto
 
-_ENGLISH = """
-    a about after again all also am an and any are as at back be because been before but by can
-    could did do does done don for from get going good got great had has have he hello her here
-    hi him his how i if in into is it its just know let like look looks make me more most much my
-    need new no not now of off ok on one only or other our out please really right same see she
-    should so some sorry still sure than thank thanks that the their them then there these they
-    think this those time to too try up us use very want was we well were what when where which
-    who why will with work works would yeah yes yet you your
-"""
-# Everyday words of the commonest Latin-script languages that are not also English words.
-_FOREIGN = """
-    el los las una que qué por para pero muy está esto este es del gracias hola como cómo ya más
-    puedes tengo bien buenos días mañana todo nada lo se su mi favor hay
-    le la les une des du de est et je tu nous vous pas avec dans sur ce cette merci bonjour très
-    mais qui suis ça beaucoup votre mon il ne oui peux
-    der das ist nicht und ich wir sie ein eine mit auf für bitte danke auch aber sehr noch wie
-    zu schon kannst habe guten morgen vielen dank gut mir sind
-    não você obrigado obrigada muito uma isso bom dia tudo eu em os ao bem
-    che sono grazie ciao molto questo perché della di gli ho anche tutto è mille
-    het een niet ik jij dat van voor maar ook bedankt zijn wel deze
-    jest nie się jak czy dziękuję bardzo proszę och att det är inte jag tack på för ikke og
-    bir bu için çok değil teşekkürler ederim yang dan tidak ini itu saya terima kasih untuk
-    hai hain nahi kya aap bahut mein yeh karo tôi không của là bạn
-"""
-_ENGLISH_WORDS, _FOREIGN_WORDS = frozenset(_ENGLISH.split()), frozenset(_FOREIGN.split())
-_WORD = re.compile(r"[^\W\d_]+")
-_END_OF_LATIN = "\u024f"
-_SAMPLE = 2_000
+from core.text import vocabulary
+
+_SAMPLE = 100  # words
+_LETTER = re.compile(r"[^\W\d_]")
+_OTHER_SCRIPT = re.compile(r"[^\W\d_\0-\u024f\u1e00-\u1eff]")
+# A word that stands alone, not as part of an identifier, a path or an option.
+_WORD = re.compile(r"(?<![\w./\\@#=-])[^\W\d_]++(?![\w/\\=]|[.-]\w)|[.!?]")
+
+
+class _Word(Enum):
+    ENGLISH = auto()
+    FOREIGN = auto()
+    UNKNOWN = auto()
 
 
 def is_plainly_not_english(text: str) -> bool:
-    words = _WORD.findall(text[:_SAMPLE].lower())
-    english = sum(map(_ENGLISH_WORDS.__contains__, words))
-    foreign = sum(map(_FOREIGN_WORDS.__contains__, words))
-    if foreign >= 2 and foreign > english:
-        return True
-    if text.isascii():
+    typed = text.split(maxsplit=_SAMPLE)[:_SAMPLE]
+    if 2 * len(vocabulary.english().intersection(typed)) > len(typed):
         return False
-    letters = "".join(words)
-    other_script = sum(letter > _END_OF_LATIN for letter in letters)
-    if other_script >= 2 and other_script * 3 > len(letters) and english < 2:
+    sample = unicodedata.normalize("NFC", " ".join(typed))
+    words = Counter(_evidence(sample))
+    english, foreign, unknown = (words[kind] for kind in _Word)
+    other_script = 0 if sample.isascii() else len(_OTHER_SCRIPT.findall(sample))
+    if other_script >= 2 and 3 * other_script > len(_LETTER.findall(sample)):
+        return other_script > 6 * english  # a few such letters beside English are a name
+    if not foreign:
+        return unknown >= 5 and unknown > 6 * english
+    if foreign + unknown == 1:
+        return len(typed) == 1 and len(sample) > 4  # "Gracias", and not "os"
+    return 2 * foreign + unknown > 3 * english + 1
+
+
+def _evidence(sample: str) -> Iterator[_Word]:
+    shouted = sample.isupper() and len(sample) > 12
+    tokens = _WORD.findall(sample.lower() if shouted else sample)
+    for before, token, after in zip([".", *tokens], tokens, [*tokens[1:], "."], strict=False):
+        word = token.lower()
+        if word in vocabulary.english():
+            yield _Word.ENGLISH
+        elif word in vocabulary.SHARED or _is_name(before, token, after):
+            continue
+        elif word in vocabulary.FOREIGN:
+            yield _Word.FOREIGN
+        elif len(word) > 3 and _unaccented(word) in vocabulary.english():
+            yield _Word.ENGLISH  # borrowed with its accents: résumé, café, naïve
+        elif not word.isascii() and token == word:
+            yield _Word.FOREIGN
+        elif len(word) > 2:
+            yield _Word.UNKNOWN
+
+
+def _is_name(before: str, token: str, after: str) -> bool:
+    """An acronym, a capital inside a sentence, or the small word before one."""
+    if token.lower() in vocabulary.NAME_PARTICLES and (
+        after.istitle() or after in vocabulary.NAME_PARTICLES
+    ):
         return True
-    accented = sum(not word.isascii() for word in words)
-    return accented + foreign >= 2 and accented + foreign > 2 * english
+    return not token.islower() and (before.isalpha() or not token.istitle())
+
+
+def _unaccented(word: str) -> str:
+    return "".join(unicodedata.normalize("NFD", letter)[0] for letter in word)

@@ -19,7 +19,7 @@ from core.text.unread import Unread, why_unread
         ("42", Unread.NO_WORDS),
         (":tada: :our-logo:", Unread.NO_WORDS),
         ("", Unread.NO_WORDS),
-        ("Esto es muy malo", Unread.NOT_ENGLISH),
+        ("Eres un idiota", Unread.NOT_ENGLISH),
         ("&gt; Can you send it over to us today?\nNo tengo tiempo para esto", Unread.NOT_ENGLISH),
         ("k", None),
         ("“Can you send it today?”", None),
