@@ -6,9 +6,22 @@ from typing import NamedTuple
 
 class Feature(StrEnum):
     DRAFTS = "drafts"
-    RECEIVED = "received"  # scoring what others wrote
+    RECEIVED = "received"
     MOOD = "mood"
     LABELS = "labels"
+
+    @property
+    def meaning(self) -> str:
+        return _MEANINGS[self]
+
+
+_MEANINGS = {
+    Feature.DRAFTS: "checking your own drafts",
+    Feature.RECEIVED: "scoring what others wrote",
+    Feature.MOOD: "the word-list verdict",
+    Feature.LABELS: "labelling and counting replies",
+}
+ALL_FEATURES = frozenset(Feature)
 
 
 class Commands(NamedTuple):

@@ -95,13 +95,47 @@ class PostedThread(NamedTuple):
 class Colleague(Person):
     """Each deed waits until the bot has finished, and returns what the person then sees."""
 
+    def __init__(self, slack, user):
+        super().__init__(slack, user)
+        self.pause = 1  # seconds between deeds, by Slack's clock
+        self._typed = {}
+
+    def clock(self):
+        self._slack.clock = max(self._slack.clock, time.time()) + self.pause
+        return self._slack.clock
+
     @property
     def card(self):
         return list(self.screen.private.values())[-1]
 
+    def type(self, value):
+        """Into the dialog's one input: a string, or a rich_text block."""
+        [block] = [block for block in self.screen.dialog["blocks"] if block["type"] == "input"]
+        self._typed = {(self.screen.dialog["id"], block["block_id"]): value}
+
+    def inputs(self, view):
+        """As in Slack, an input keeps what was typed for as long as its block_id stays."""
+        values = {}
+        for block in (block for block in view["blocks"] if block["type"] == "input"):
+            box = block["element"]
+            held = self._typed.get((view["id"], block["block_id"]), box.get("initial_value"))
+            key = "rich_text_value" if box["type"] == "rich_text_input" else "value"
+            values[block["block_id"]] = {box["action_id"]: {"type": box["type"], key: held}}
+        return values
+
+    async def submit(self, values=None):
+        await super().submit(values or self.inputs(self.screen.dialog))
+        await self._slack.settle()
+        return self.screen.dialog
+
+    async def dismiss(self):
+        await super().dismiss()
+        await self._slack.settle()
+
     async def run(self, line, channel=GENERAL):
         command, _, text = line.partition(" ")
         self.screen.private.clear()
+        self.close_dialog()  # nobody can type a command under one
         await self.command(channel, command, text)
         await self._slack.settle()
         return self.card if self.screen.private else None
@@ -112,7 +146,7 @@ class Colleague(Person):
         for ts, letter in zip(thread.replies, labels, strict=False):
             if letter != ".":
                 await self.use(f"label_{names[letter]}", thread.channel, ts)
-        return self.card
+        return self.screen.dialog or self.card
 
     async def use(self, shortcut, channel, ts):
         await self.shortcut(channel, ts, shortcut)
@@ -126,7 +160,7 @@ class Colleague(Person):
             action["value"] = control["value"]
         else:
             action["selected_option"] = control["options"][option]
-        await self.act(surface, action)
+        await self.act(surface, action, self.inputs(surface))
         if wait:
             await self._slack.settle()
         return self.screen.dialog or (self.card if self.screen.private else None)
@@ -142,8 +176,10 @@ class RecordingSlack(StandIn):
         self.database_file = database_file
         self.calls = []
         self.malformed = []
-        # By method, what its next calls meet: an error's name, 429, or "lose_answer".
+        # By method, what its next calls meet: an error's name, 429, "lose_answer", or an async
+        # function of `answer`, for a Slack that is slow, late or strange.
         self.faults = defaultdict(list)
+        self.clock = 0
         self.port = None
         self.bots = []
         self.workspace.screens = {user: Screen(user) for user in ("UANA", "UBEN", "UCY", "UOUT")}
@@ -247,6 +283,9 @@ class RecordingSlack(StandIn):
 
     async def _meet_fault(self, name, request, answer):
         fault = self.faults[name].pop(0) if self.faults[name] else None
+        if callable(fault):
+            await request.read()
+            return await fault(lambda: answer(request))
         if fault == 429:
             refusal = {"ok": False, "error": "ratelimited"}
             return web.json_response(refusal, status=429, headers={"Retry-After": "1"})

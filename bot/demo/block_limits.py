@@ -13,20 +13,29 @@ from bot.demo.workspace import Json, RefusedError
 # For each type that the page can draw: its required keys, its optional keys.
 _KEYS = {
     "header": ({"text"}, {"block_id"}),
-    "section": (set(), {"text", "fields", "block_id"}),
+    "section": (set(), {"text", "fields", "block_id", "accessory"}),
     "context": ({"elements"}, {"block_id"}),
     "divider": (set(), {"block_id"}),
     "actions": ({"elements"}, {"block_id"}),
-    "input": ({"label", "element"}, {"block_id"}),
+    "input": ({"label", "element"}, {"block_id", "hint", "optional"}),
     "rich_text": ({"elements"}, {"block_id"}),
     "rich_text_section": ({"elements"}, set()),
     "rich_text_quote": ({"elements"}, set()),
     "rich_text_preformatted": ({"elements"}, set()),
     "text": ({"text"}, {"style"}),
+    "rich_text_list": ({"elements", "style"}, {"indent", "offset", "border"}),
+    "user": ({"user_id"}, {"style"}),
+    "usergroup": ({"usergroup_id"}, {"style"}),
+    "channel": ({"channel_id"}, {"style"}),
+    "broadcast": ({"range"}, {"style"}),
+    "link": ({"url"}, {"text", "style"}),
+    "emoji": ({"name"}, {"unicode", "skin_tone", "style"}),
+    "date": ({"timestamp", "format"}, {"url", "fallback", "style"}),
     "plain_text": ({"text"}, {"emoji"}),
     "mrkdwn": ({"text"}, {"verbatim"}),
     "button": ({"text", "action_id"}, {"value", "style"}),
     "radio_buttons": ({"options", "action_id"}, {"initial_option"}),
+    "rich_text_input": ({"action_id"}, {"initial_value", "focus_on_load", "placeholder"}),
     "plain_text_input": (
         {"action_id"},
         {"multiline", "max_length", "initial_value", "focus_on_load"},
@@ -59,6 +68,8 @@ def check_view(view: Json) -> None:
         View(**view).validate_json()
     except SlackObjectFormationError:
         raise RefusedError("invalid_arguments") from None
+    if len(view.get("private_metadata", "")) > 3_000:
+        raise RefusedError("invalid_arguments")
     if len(json.dumps(view)) > 250_000 or (has_input and "submit" not in view):
         raise RefusedError("invalid_arguments")
 

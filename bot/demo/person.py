@@ -2,6 +2,7 @@
 
 import html
 import re
+import time
 
 from bot.demo.stand_in import StandIn
 from bot.demo.workspace import Json, Screen, new_id
@@ -30,6 +31,7 @@ class Person:
                 "command": command,
                 "text": text,
                 "team_id": self.team,
+                **self._organisation("enterprise_id"),
                 "user_id": self.id,
                 "channel_id": channel,
                 "channel_name": self._slack.workspace.channels[channel].name,
@@ -43,7 +45,11 @@ class Person:
     async def shortcut(self, channel: str, ts: str, callback_id: str) -> None:
         message = self._slack.workspace.channels[channel].messages[ts]
         about = {"callback_id": callback_id, "message": message, "message_ts": ts}
-        await self._interact("message_action", about | self._in_channel(channel))
+        await self._interact("message_action", about | self._in_channel(channel) | self._stamp())
+
+    async def global_shortcut(self, callback_id: str) -> None:
+        """It carries no channel, wherever it is used."""
+        await self._interact("shortcut", {"callback_id": callback_id} | self._stamp())
 
     async def act(self, surface: Json, action: Json, values: Json | None = None) -> None:
         """Use a control on a private message or a view, whose inputs hold `values`."""
@@ -54,7 +60,9 @@ class Person:
             where = state | self._in_channel(surface["channel"], surface["ts"])
         else:
             container, where = {"type": "view", "view_id": surface["id"]}, {"view": surface | state}
-        await self._interact("block_actions", where | {"container": container, "actions": [action]})
+        await self._interact(
+            "block_actions", where | {"container": container, "actions": [self._stamp() | action]}
+        )
 
     async def submit(self, values: Json) -> None:
         dialog = self.screen.dialog or {}
@@ -70,12 +78,37 @@ class Person:
         self.screen.dialog = None
         self._slack.workspace.touch()
 
+    async def dismiss(self) -> None:
+        """Close the dialog with its own button, which tells the app if it asked to be told."""
+        dialog = self.screen.dialog or {}
+        self.close_dialog()
+        if dialog.get("notify_on_close"):
+            await self._interact("view_closed", {"view": dialog, "is_cleared": False})
+
     async def open_home(self) -> None:
         await self.cause({"type": "app_home_opened", "user": self.id, "tab": "home"})
 
     async def cause(self, event: Json) -> None:
-        callback = {"type": "event_callback", "team_id": self.team, "event_id": new_id("Ev")}
+        callback: Json = {"type": "event_callback", "team_id": self.team, "event_id": new_id("Ev")}
+        organisation = self._slack.workspace.organisation
+        install = {"team_id": None if organisation else self.team, "enterprise_id": organisation}
+        callback["authorizations"] = [install | {"is_enterprise_install": bool(organisation)}]
         await self._slack.deliver("events_api", callback | {"event": event})
+
+    def clock(self) -> float:
+        """When Slack saw the click."""
+        return time.time()
+
+    def _stamp(self) -> Json:
+        return {"action_ts": f"{self.clock():.6f}"}
+
+    def _organisation(self, key: str) -> Json:
+        """A command names it in a form's strings, and an interaction in an object."""
+        if not (id_ := self._slack.workspace.organisation):
+            return {}
+        if key == "enterprise_id":
+            return {key: id_, "is_enterprise_install": "true"}
+        return {key: {"id": id_}, "is_enterprise_install": True, "team": None}
 
     def _in_channel(self, channel: str, source_ts: str | None = None) -> Json:
         return {
@@ -85,5 +118,8 @@ class Person:
 
     async def _interact(self, kind: str, details: Json) -> Json:
         who = {"team": {"id": self.team}, "user": {"id": self.id, "team_id": self.team}}
-        trigger = {"trigger_id": self._slack.api.new_trigger(self.id)}
+        who |= self._organisation("enterprise")
+        trigger = (
+            {} if kind == "view_closed" else {"trigger_id": self._slack.api.new_trigger(self.id)}
+        )
         return await self._slack.deliver("interactive", {"type": kind} | who | trigger | details)

@@ -13,6 +13,7 @@ from bot.demo.web_api import WebApi
 from bot.demo.workspace import Json, RefusedError, Workspace, new_id
 
 ACK_SECONDS = 3
+ACK_BYTES = 20_480  # Socket Mode drops a longer one
 
 
 @dataclass
@@ -101,7 +102,8 @@ class StandIn:
         if message.get("response_type") == "in_channel":
             raise RefusedError("in_channel")  # Slack would show the typed command to everyone
         replacing = source_ts if message.get("replace_original", True) else None
-        self.workspace.whisper(user, channel, message, replacing)
+        # A new answer goes to the channel, whatever its `thread_ts`.
+        self.workspace.whisper(user, channel, message | {"thread_ts": None}, replacing)
 
     async def _upload(self, request: web.Request) -> web.Response:
         self.workspace.files[request.match_info["id"]] = await request.read()
@@ -117,7 +119,8 @@ class StandIn:
         try:
             await socket.send_json({"type": "hello"})
             async for frame in socket:
-                ack = frame.json() if frame.type is web.WSMsgType.TEXT else {}
+                fits = frame.type is web.WSMsgType.TEXT and len(frame.data.encode()) <= ACK_BYTES
+                ack = frame.json() if fits else {}
                 if (waiting := self._acks.get(ack.get("envelope_id", ""))) and not waiting.done():
                     waiting.set_result(ack.get("payload") or {})
         finally:

@@ -22,7 +22,7 @@ _TRIGGER_SECONDS = 3
 
 class WebApi:
     def __init__(self, workspace: Workspace, upload_url: Callable[[str], str]) -> None:
-        self.scopes = set(SCOPES)
+        self.scopes = {*SCOPES, "users:read"}
         self.page_size = 100
         self._workspace = workspace
         self._upload_url = upload_url
@@ -33,6 +33,7 @@ class WebApi:
             "conversations.replies": ("history", self._replies),
             "conversations.open": ("im:write", self._open_direct_message),
             "users.conversations": ("channels:read", self._channels_of),
+            "users.info": ("users:read", self._user),
             "chat.postMessage": ("chat:write", self._post_message),
             "chat.postEphemeral": ("chat:write", self._post_ephemeral),
             "chat.update": ("chat:write", self._update_message),
@@ -66,8 +67,11 @@ class WebApi:
         return {"view": view}
 
     def _auth_test(self, _: Json) -> Json:
-        team = {"team": "the stand-in", "team_id": self._workspace.team, "url": WORKSPACE_URL}
-        return team | {"user": "tonecheck", "user_id": BOT_USER, "bot_id": BOT_ID}
+        team: Json = {"team": "the stand-in", "team_id": self._workspace.team, "url": WORKSPACE_URL}
+        if organisation := self._workspace.organisation:
+            team |= {"team_id": organisation, "enterprise_id": organisation}
+        scope = {"is_enterprise_install": bool(organisation)}
+        return team | scope | {"user": "tonecheck", "user_id": BOT_USER, "bot_id": BOT_ID}
 
     def _channel(self, channel_id: str, *, joined: bool = True) -> Channel:
         channel = self._workspace.channels.get(channel_id)
@@ -88,7 +92,8 @@ class WebApi:
         start = int(arguments.get("cursor") or 0)
         end = start + min(int(arguments.get("limit", 100)), self.page_size)
         cursor = str(end) if end < len(items) else ""
-        return items[start:end], {"response_metadata": {"next_cursor": cursor}}
+        more = {"has_more": bool(cursor), "response_metadata": {"next_cursor": cursor}}
+        return items[start:end], more
 
     def _members(self, arguments: Json) -> Json:
         members = sorted(self._channel(arguments["channel"], joined=False).members)
@@ -97,6 +102,8 @@ class WebApi:
 
     def _channels_of(self, arguments: Json) -> Json:
         """As in Slack, a private channel is listed only if the bot is in it too."""
+        if self._workspace.organisation and not arguments.get("team_id"):
+            raise RefusedError("missing_argument")
         private = "private_channel" in arguments.get("types", "")
         channels = [
             {"id": each.id, "name": each.name}
@@ -106,6 +113,15 @@ class WebApi:
         ]
         page, more = self._page(channels, arguments)
         return {"channels": page} | more
+
+    def _user(self, arguments: Json) -> Json:
+        user = arguments["user"]
+        screen = self._workspace.screens.get(user)
+        if not screen and user != BOT_USER:
+            raise RefusedError("user_not_found")
+        name = screen.name if screen else "tonecheck"
+        profile = {"display_name": name, "real_name": name}
+        return {"user": {"id": user, "name": name, "is_bot": not screen, "profile": profile}}
 
     def _replies(self, arguments: Json) -> Json:
         channel = self._channel(arguments["channel"])
@@ -137,7 +153,11 @@ class WebApi:
         return {"channel": channel.id, "ts": message["ts"]}
 
     def _post_ephemeral(self, arguments: Json) -> Json:
-        self._workspace.whisper(arguments["user"], self._writable(arguments).id, arguments)
+        channel, thread_ts = self._writable(arguments), arguments.get("thread_ts")
+        if arguments["user"] not in channel.members:
+            raise RefusedError("user_not_in_channel")
+        if not thread_ts or len(channel.thread(thread_ts)) > 1:  # or it is taken, and never shown
+            self._workspace.whisper(arguments["user"], channel.id, arguments)
         return {}
 
     def _update_message(self, arguments: Json) -> Json:
@@ -158,6 +178,8 @@ class WebApi:
     def _update_view(self, arguments: Json) -> Json:
         for user, screen in self._workspace.screens.items():
             if screen.dialog and screen.dialog["id"] == arguments["view_id"]:
+                if arguments.get("hash") not in (None, screen.dialog["hash"]):
+                    raise RefusedError("hash_conflict")
                 return self.show_dialog(user, arguments["view"], arguments["view_id"])
         raise RefusedError("not_found")
 

@@ -41,6 +41,7 @@ class Screen:
 class Workspace:
     def __init__(self, team: str = "TSTANDIN") -> None:
         self.team = team
+        self.organisation: str | None = None  # set where the app is installed for all of one
         self.screens: dict[str, Screen] = {}
         self.channels: dict[str, Channel] = {}
         self.files: dict[str, bytes] = {}
@@ -68,6 +69,12 @@ class Workspace:
 
     def edit(self, channel: str, ts: str, text: str) -> None:
         self.channels[channel].messages[ts].update(text=text, edited={"ts": self.next_ts()})
+        self.touch()
+
+    def react(self, channel: str, ts: str, name: str, count: int) -> None:
+        """As in Slack, `count` is exact however few of the people are listed."""
+        reaction = {"name": name, "count": count, "users": list(self.screens)[:count]}
+        self.channels[channel].messages[ts].setdefault("reactions", []).append(reaction)
         self.touch()
 
     def whisper(self, user: str, channel: str, content: Json, replacing: str | None = None) -> None:

@@ -1,7 +1,9 @@
 """A request's life: its listener, the ack, the work that was left for later, and one outcome."""
 
+import asyncio
+import json
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeAlias
 
 from slack_bolt.async_app import AsyncAck
@@ -19,19 +21,29 @@ DialogListener: TypeAlias = Callable[
 ]
 
 
+# Socket Mode drops an ack of over 20,480 bytes, envelope and all.
+_ACK_BYTES = 20_000
+_SUBMIT_SECONDS = 2
+# Nothing tells when Slack has acted on an ack, and an update that came first would be undone.
+_ACK_LANDS_SECONDS = 0.4
+
+
 class Exchange:
+    """`features` are those that the listener serves. It runs if any of them is on."""
+
     def __init__(
         self,
         name: str,
-        feature: Feature,
+        features: tuple[Feature, ...],
         request: Request,
         services: Services,
         observe: Callable[[Outcome], None],
     ) -> None:
+        feature = next((each for each in features if each in services.features), features[0])
         self._name = name
-        self._feature = feature
+        self._is_anonymous = features != (Feature.LABELS,)
         self._request = request
-        self._responder = Responder(request)
+        self._responder = Responder(request, feature, services.features)
         self._services = services
         self._observe = observe
         self._started = time.perf_counter()
@@ -39,15 +51,18 @@ class Exchange:
         self._error: Exception | None = None
 
     async def answer(self, listener: Listener, ack: AsyncAck) -> None:
-        """A command's card travels in the ack. Any other follows it."""
+        """A command's card travels in the ack if it fits. Any other follows it."""
+        is_event = "event" in self._request.body
         try:
+            if not is_event:  # an uninstall is heeded whatever is on
+                self._responder.require(self._responder.feature)
             card = await listener(self._request, self._responder, self._services)
         except Exception as error:
             card = self._failed(error)
-            if "event" in self._request.body:
+            if is_event:
                 self._end()
                 raise  # unacked, an event is sent again
-        if card and "command" in self._request.body:
+        if card and "command" in self._request.body and _fits_an_ack(card):
             await ack({"response_type": "ephemeral", **card._asdict()})
         else:
             await ack()
@@ -56,13 +71,34 @@ class Exchange:
         self._acked()
 
     async def submit(self, listener: DialogListener, ack: AsyncAck) -> None:
-        """The listener's view replaces the dialog, in the ack itself. Without one, it closes."""
-        try:
-            view = await listener(self._request, self._responder, self._services)
-        except Exception as error:
-            view = b.with_notice(self._request.view, self._failed(error))
-        await (ack(response_action="update", view=view) if view else ack())
+        """The listener's view replaces the dialog, in the ack if it is quick and small enough.
+
+        Without a view, the dialog closes.
+        """
+        drawing = asyncio.create_task(self._draw(listener))
+        await asyncio.wait([drawing], timeout=_SUBMIT_SECONDS)
+        if drawing.done() and _fits_an_ack(view := drawing.result()):
+            await (ack(response_action="update", view=view) if view else ack())
+        else:
+            waiting = b.while_waiting(self._request.view)
+            if not _fits_an_ack(waiting):
+                waiting["private_metadata"] = ""
+            await ack(response_action="update", view=waiting)
+            self._responder.waiting.appendleft(self._show_when_drawn(drawing))
         self._acked()
+
+    async def _draw(self, listener: DialogListener) -> b.Block | None:
+        try:
+            self._responder.require(self._responder.feature)
+            return await listener(self._request, self._responder, self._services)
+        except Exception as error:
+            return b.with_notice(self._request.view, self._failed(error))
+
+    async def _show_when_drawn(self, drawing: Awaitable[b.Block | None]) -> None:
+        view, _ = await asyncio.gather(drawing, asyncio.sleep(_ACK_LANDS_SECONDS))
+        await self._responder.update_dialog(
+            view or b.with_card(self._request.view, b.notice("Done."))
+        )
 
     def _acked(self) -> None:
         self._ack_seconds = time.perf_counter() - self._started
@@ -87,6 +123,11 @@ class Exchange:
 
     def _end(self) -> None:
         seconds, result = time.perf_counter() - self._started, Result.of(self._error)
-        outcome = Outcome(self._name, self._feature, result, seconds, self._ack_seconds)
-        log(outcome, self._request, self._error)
+        outcome = Outcome(self._name, self._responder.feature, result, seconds, self._ack_seconds)
+        log(outcome, self._request, self._error, anonymous=self._is_anonymous)
         self._observe(outcome)
+
+
+def _fits_an_ack(answer: b.Card | b.Block | None) -> bool:
+    """As the SDK writes it, with six bytes for each character beyond ASCII."""
+    return len(json.dumps(answer)) <= _ACK_BYTES

@@ -58,12 +58,15 @@ def in_words(error: Exception) -> str:
     return explain(error) if isinstance(error, SLACK_FAILURES) else FAILED
 
 
-def log(outcome: Outcome, request: Request, error: Exception | None) -> None:
+def log(outcome: Outcome, request: Request, error: Exception | None, *, anonymous: bool) -> None:
+    """Who checked a text, and where, is as private as the text."""
     level = _LEVELS.get(outcome.result, logging.INFO)
     if not logger.isEnabledFor(level):
         return
     facts = [outcome.name, "unacked" if outcome.ack_seconds is None else "acked"]
-    facts.append(f"workspace={request.workspace.key} channel={request.channel} user={request.user}")
+    facts.append(f"workspace={request.workspace.key}")
+    if not anonymous:
+        facts.append(f"channel={request.channel} user={request.user}")
     facts.append(f"result={outcome.result}")
     if error and outcome.result is Result.SLACK_ERROR:
         facts.append(f"slack={error_code(error)}")

@@ -2,13 +2,16 @@
 
 import logging
 from collections import deque
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Collection, Coroutine
+from contextlib import suppress
 from typing import Any
 
 from bot.dispatch.request import Request
+from bot.features import Feature
 from bot.slack.client import SLACK_FAILURES, error_code
 from bot.slack.ids import Dialog
 from bot.views import blocks as b
+from core.errors import InputError
 
 logger = logging.getLogger(__name__)
 
@@ -16,7 +19,9 @@ Work = Coroutine[Any, Any, b.Card | None]
 
 
 class Responder:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, feature: Feature, features: Collection[Feature]) -> None:
+        self.feature = feature
+        self._features = features
         self.waiting: deque[Work] = deque()
         self._request = request
         self._slack = request.workspace.slack
@@ -30,29 +35,37 @@ class Responder:
         """Do slow work once Slack has its ack, then tell the person what it returns."""
         self.waiting.append(work)
 
+    def require(self, feature: Feature) -> None:
+        """Refuse unless the feature is on. The request then counts under it."""
+        self.feature = feature
+        if feature not in self._features:
+            raise InputError(f"An admin has turned off {feature.meaning} in this install.")
+
     async def tell(self, card: b.Card) -> None:
-        """Where the request came from."""
+        """Where the request came from, or failing that, somewhere the person will see it."""
         if self.in_dialog:
-            if not await self.update_dialog(b.with_notice(self._view, card)):
-                await self._send(card, replace=False)
-        elif self._view:
-            await self.open_dialog(b.modal(Dialog.CARD, "tonecheck", card.blocks))
+            with suppress(*SLACK_FAILURES):
+                if await self.update_dialog(b.with_notice(self._view, card), retry=False):
+                    return
+            await self._by_first_way(card, self._by_url, self._in_channel)
+        elif self._thread_ts:  # a response URL would put it in the channel, out of sight
+            await self._by_first_way(card, self._in_channel, self._in_new_dialog)
         else:
-            await self._send(card, replace=False)
+            await self._by_first_way(card, self._by_url, self._in_channel, self._in_new_dialog)
 
     async def replace(self, card: b.Card) -> None:
         """In place of the card that holds the control that was used."""
         if self._view:
             await self.update_dialog(b.with_card(self._view, card))
-        else:
-            await self._send(card, replace=True)
+        elif not await self._by_url(card, replace=True):
+            await self.tell(card)
 
     async def apologise(self, card: b.Card) -> None:
         """Tell of a failure, if there is anyone to tell and any way to."""
         if "event" in self._request.body:
             return
         try:
-            await (self.tell(card) if self.in_dialog else self._send(card, replace=False))
+            await self.tell(card)
         except SLACK_FAILURES as error:
             logger.warning("unanswered slack=%s", error_code(error))
 
@@ -63,40 +76,61 @@ class Responder:
         else:
             trigger = self._request.body["trigger_id"]
             opened = await self._slack.client.views_open(trigger_id=trigger, view=view)
-            self._view = view | {"id": opened["view"]["id"]}
+            self._view = view | opened["view"]
 
-    async def update_dialog(self, view: b.Block, *, retry: bool = True) -> bool:
-        """Whether the dialog was still open."""
+    async def update_dialog(
+        self, view: b.Block, *, retry: bool = True, unless_changed: bool = False
+    ) -> bool:
+        """Whether it was drawn: the dialog may have closed, or changed since it was last seen."""
         client = self._slack.client if retry else self._slack.without_retries
+        last_seen = self._view.get("hash") if unless_changed else None
         try:
-            await client.views_update(view_id=self._view["id"], view=view)
+            answer = await client.views_update(view_id=self._view["id"], view=view, hash=last_seen)
         except SLACK_FAILURES as error:
-            if error_code(error) == "not_found":
+            if error_code(error) in ("not_found", "hash_conflict"):
                 return False
             raise
-        self._view = view | {"id": self._view["id"]}
+        self._view = self._view | view | (answer.get("view") or {})
         return True
 
     async def direct_channel(self) -> str:
         opened = await self._slack.client.conversations_open(users=self._request.user)
         return str(opened["channel"]["id"])
 
-    async def _send(self, card: b.Card, *, replace: bool) -> None:
-        request, client = self._request, self._slack.client
-        message: dict[str, Any] = card._asdict()
-        source = request.body.get("message") or request.body.get("container") or {}
-        if thread_ts := source.get("thread_ts"):
-            message["thread_ts"] = thread_ts
-        if url := request.body.get("response_url"):
-            private = {"response_type": "ephemeral", "replace_original": replace}
-            if await self._slack.respond(url, message | private):
-                return
-        if request.channel:
+    @property
+    def _thread_ts(self) -> str | None:
+        """The thread that was asked from. Its first message also stands in the channel."""
+        source = self._request.body.get("message") or self._request.body.get("container") or {}
+        thread_ts: str | None = source.get("thread_ts")
+        return None if thread_ts == source.get("ts") else thread_ts
+
+    async def _by_first_way(self, card: b.Card, *ways: Callable[[b.Card], Awaitable[bool]]) -> None:
+        for way in ways:
             try:
-                await client.chat_postEphemeral(
-                    channel=request.channel, user=request.user, **message
-                )
-                return
+                if await way(card):
+                    return
             except SLACK_FAILURES as error:
-                logger.debug("no-ephemeral slack=%s", error_code(error))
-        await client.chat_postMessage(channel=await self.direct_channel(), **card._asdict())
+                logger.debug("undelivered way=%s slack=%s", way.__name__, error_code(error))
+        channel = await self.direct_channel()
+        await self._slack.client.chat_postMessage(channel=channel, **card._asdict())
+
+    async def _by_url(self, card: b.Card, *, replace: bool = False) -> bool:
+        if not (url := self._request.body.get("response_url")):
+            return False
+        private = {"response_type": "ephemeral", "replace_original": replace}
+        return await self._slack.respond(url, card._asdict() | private)
+
+    async def _in_channel(self, card: b.Card) -> bool:
+        if channel := self._request.channel:
+            await self._slack.client.chat_postEphemeral(
+                channel=channel,
+                user=self._request.user,
+                thread_ts=self._thread_ts,
+                **card._asdict(),
+            )
+        return bool(channel)
+
+    async def _in_new_dialog(self, card: b.Card) -> bool:
+        if can_open := "trigger_id" in self._request.body:
+            await self.open_dialog(b.modal(Dialog.CARD, "tonecheck", card.blocks))
+        return can_open

@@ -46,7 +46,7 @@ class Router:
         return self.services.commands
 
     def serving(self, *features: Feature) -> Self:
-        """A router for the listeners of these features. Outcomes count under the first."""
+        """A router whose listeners are refused while none of these features is on."""
         return replace(self, features=features)
 
     def command(self, name: str, listener: Listener) -> None:
@@ -85,7 +85,7 @@ class Router:
     ) -> Callable[..., Awaitable[None]]:
         async def run(ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
             request = Request.read(body, context, self.install)
-            exchange = Exchange(name, self.features[0], request, self.services, self.observe)
+            exchange = Exchange(name, self.features, request, self.services, self.observe)
             await conduct(exchange, listener, ack)
 
         return run

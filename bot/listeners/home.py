@@ -17,4 +17,4 @@ def register(router: Router) -> None:
 async def show_home(request: Request, responder: Responder, services: Services) -> None:
     if request.body["event"].get("tab", "home") != "home":
         return
-    await services.home.publish(request.asker)
+    await services.home.open(request.asker)

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from bot.features import Commands
+from bot.features import ALL_FEATURES, Commands, Feature
 from bot.runtime.scoring import Scorer
 from bot.runtime.tasks import Tasks
 from bot.services.home import Home
 from bot.services.labelling import Labelling
 from bot.services.reports import Reports
 from bot.services.summaries import Summaries
+from bot.slack.people import People
 from bot.slack.threads import Threads
 from core.storage.store import Store
 
@@ -20,11 +21,13 @@ class Services:
     store: Store
     scorer: Scorer
     commands: Commands
+    features: frozenset[Feature] = ALL_FEATURES
 
     def __post_init__(self) -> None:
         self.tasks = Tasks()
-        self.threads = Threads()
+        self.people = People()
+        self.threads = Threads(self.people)
         self.reports = Reports(self.store, self.threads)
         self.labelling = Labelling(self.store)
         self.summaries = Summaries(self.store)
-        self.home = Home(self.store, self.reports, self.commands)
+        self.home = Home(self.store, self.reports, self.commands, self.features)

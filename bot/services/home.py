@@ -1,8 +1,10 @@
 """Publishing a person's Home tab."""
 
 import asyncio
+from collections.abc import Collection
+from weakref import WeakValueDictionary
 
-from bot.features import Commands
+from bot.features import Commands, Feature
 from bot.services.reports import Reports
 from bot.slack.workspace import Asker
 from bot.views.home import home_view
@@ -11,21 +13,37 @@ from core.storage.store import Store
 from core.threads import ThreadRef
 
 _THREADS = 10
-_READ_SECONDS = 3
+_READ_SECONDS = 10
 
 
 class Home:
-    def __init__(self, store: Store, reports: Reports, commands: Commands) -> None:
+    def __init__(
+        self, store: Store, reports: Reports, commands: Commands, features: Collection[Feature]
+    ) -> None:
         self._store = store
         self._reports = reports
         self._commands = commands
+        self._features = features
+        # One at a time for a person, or a slow old drawing could cover a new one.
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def open(self, asker: Asker) -> None:
+        """At once from the database, and again when the threads have been read."""
+        async with self._turns.setdefault(asker.user, asyncio.Lock()):
+            threads = await self._threads(asker)
+            await self._show(asker, [await self._reports.stored(asker, each) for each in threads])
+        if threads:
+            await self.publish(asker)
 
     async def publish(self, asker: Asker) -> None:
-        threads = await self._store.recent_threads(asker.workspace.key, asker.user, _THREADS)
-        reports = await asyncio.gather(*(self._report(asker, thread) for thread in threads))
-        await asker.workspace.slack.client.views_publish(
-            user_id=asker.user, view=home_view(reports, self._commands)
-        )
+        async with self._turns.setdefault(asker.user, asyncio.Lock()):
+            reads = (self._report(asker, each) for each in await self._threads(asker))
+            await self._show(asker, await asyncio.gather(*reads))
+
+    async def _threads(self, asker: Asker) -> list[ThreadRef]:
+        if Feature.LABELS not in self._features:
+            return []
+        return await self._store.recent_threads(asker.workspace.key, asker.user, _THREADS)
 
     async def _report(self, asker: Asker, thread: ThreadRef) -> Report:
         try:
@@ -33,3 +51,7 @@ class Home:
                 return await self._reports.refresh(asker, thread, fresh=False)
         except TimeoutError:
             return await self._reports.stored(asker, thread, "Slack is slow to answer.")
+
+    async def _show(self, asker: Asker, reports: list[Report]) -> None:
+        view = home_view(reports, self._commands, self._features)
+        await asker.workspace.slack.client.views_publish(user_id=asker.user, view=view)

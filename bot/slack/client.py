@@ -21,11 +21,19 @@ RETRIES = 5
 _TIMEOUT = aiohttp.ClientTimeout(total=30)
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _NO_UPLOADS = "This workspace does not let me upload files. Use Copy as text, or ask an admin."
+_NO_POST = "so nothing can be posted. Use Copy as text instead."
+_PASSING_FAULTS = (
+    "internal_error",
+    "fatal_error",
+    "service_unavailable",
+    "request_timeout",
+    "hash_conflict",
+)
 _REINSTALL = "Ask an admin to run `tonecheck doctor` and reinstall the app from its manifest."
 _EXPLANATIONS = {
     "not_in_channel": "I am not in that channel. Invite me with /invite @tonecheck, and try again.",
     "channel_not_found": "I cannot see that channel. Invite me with /invite @tonecheck.",
-    "is_archived": "That channel is archived, so nothing can be posted. Use Copy as text instead.",
+    "is_archived": f"That channel is archived, {_NO_POST}",
     "thread_not_found": "That thread has been deleted.",
     "missing_scope": f"I lack a permission (a scope) for that. {_REINSTALL}",
     "invalid_auth": f"Slack refused my token. {_REINSTALL}",
@@ -33,6 +41,13 @@ _EXPLANATIONS = {
     "expired_trigger_id": "Slack's time for opening the dialog ran out. Please try again.",
     "ratelimited": "Slack is limiting my requests. Please try again in a minute.",
     "restricted_action": "This workspace does not allow me to do that there.",
+    "restricted_action_thread_locked": f"That thread is locked, {_NO_POST}",
+    "restricted_action_read_only_channel": f"That channel is read-only, {_NO_POST}",
+    "restricted_action_non_threadable_channel": f"That channel allows no replies, {_NO_POST}",
+    "cannot_reply_to_message": f"That kind of message takes no replies, {_NO_POST}",
+    "is_inactive": f"That conversation is no longer active, {_NO_POST}",
+    "edit_window_closed": "This workspace no longer lets that message be edited.",
+    "account_inactive": f"Slack refused my token. {_REINSTALL}",
     "file_uploads_disabled": _NO_UPLOADS,
     "file_uploads_except_images_disabled": _NO_UPLOADS,
     "file_type_not_allowed": _NO_UPLOADS,
@@ -46,6 +61,13 @@ class Identity:
     workspace_name: str
     url: str
     scopes: frozenset[str] | None
+    team: str
+    organisation: str | None  # only where the app is installed for the whole of one
+
+    @property
+    def key(self) -> str:
+        """What this install's rows are stored under."""
+        return self.organisation or self.team
 
 
 class Slack:
@@ -64,6 +86,8 @@ class Slack:
             workspace_name=who.get("team", ""),
             url=who.get("url") or "https://slack.com/",
             scopes=None if scopes is None else frozenset(map(str.strip, scopes.split(","))),
+            team=who.get("team_id") or "",
+            organisation=who.get("enterprise_id") if who.get("is_enterprise_install") else None,
         )
 
     async def socket_url(self) -> str:
@@ -127,7 +151,9 @@ def error_code(error: BaseException) -> str:
 
 def explain(error: BaseException) -> str:
     code = error_code(error)
-    return _EXPLANATIONS.get(code, f"Slack refused that ({code}). Please try again.")
+    if code in _PASSING_FAULTS:
+        return f"Slack could not do that just now ({code}). Please try again."
+    return _EXPLANATIONS.get(code, f"Slack refused that ({code}). An admin may know why.")
 
 
 def retry_after(headers: Any) -> float:

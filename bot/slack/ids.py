@@ -20,6 +20,9 @@ class Action(StrEnum):
     APPLY_FIX = "apply_fix"
     APPLY_ALL_FIXES = "apply_all_fixes"
     REWRITE_DRAFT = "rewrite_draft"
+    UNDO_DRAFT = "undo_draft"
+    USE_REWRITE = "use_rewrite"
+    DROP_SENTENCE = "drop_sentence"
     MENU_LABEL_THREAD = "menu_label_thread"
     MENU_LABEL_SAMPLE = "menu_label_sample"
     MENU_RATIO = "menu_ratio"
@@ -53,6 +56,7 @@ class Dialog(StrEnum):
 
 class BlockId(StrEnum):
     DRAFT = "draft"
+    REWRITE = "rewrite"
     DENOMINATOR = "denominator"
     NOTICE = "notice"
     SUMMARY = "summary"
@@ -67,3 +71,7 @@ class Event(StrEnum):
 
 LABEL_SHORTCUTS = {Shortcut(f"label_{label}"): label for label in Label}
 TRIAGE_BUTTONS = {Action(f"triage_{label}"): label for label in Label}
+
+# What Slack's menus call the two shortcuts that open a dialog.
+MENU_NAME = "More from tonecheck"
+DRAFT_NAME = "Check a draft"

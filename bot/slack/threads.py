@@ -1,10 +1,8 @@
 """Reading a thread from Slack, for someone who is allowed to see it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from decimal import Decimal
-from typing import Any
 
 from slack_sdk.errors import SlackApiError
 
@@ -12,9 +10,11 @@ from bot.slack import recent
 from bot.slack.client import error_code
 from bot.slack.ids import BlockId
 from bot.slack.membership import Membership
+from bot.slack.paging import Pages
+from bot.slack.people import People
 from bot.slack.workspace import Asker, Workspace
 from core.errors import ToneCheckError
-from core.messages import is_by_a_person, message_from
+from core.messages import RawMessage, thread_from
 from core.threads import Thread, ThreadRef
 
 # Long enough that a run of clicks shares one read. Then the text is dropped from memory.
@@ -31,6 +31,7 @@ NO_ACCESS = (
     "If you are, invite me there with /invite @tonecheck."
 )
 DELETED = "That message or its thread has been deleted."
+IN_PART = "Slack gave me only part of that thread, so any total would be wrong."
 
 
 class UnreadableError(ToneCheckError):
@@ -44,7 +45,8 @@ class ThreadCopy:
 
 
 class Threads:
-    def __init__(self) -> None:
+    def __init__(self, people: People) -> None:
+        self._people = people
         self._membership = Membership()
         self._copies = recent.Recent(KEEP_SECONDS, _ROOM_BYTES, _size)
 
@@ -70,36 +72,38 @@ class Threads:
             raise
 
     async def _copy(self, workspace: Workspace, ref: ThreadRef, since: float) -> ThreadCopy:
-        found = await self._copies.get(ref, lambda: _fetch(workspace, ref), since=since)
+        found = await self._copies.get(ref, lambda: self._fetch(workspace, ref), since=since)
         return found if isinstance(found, ThreadCopy) else await self._copy(workspace, found, since)
 
+    async def _fetch(self, workspace: Workspace, ref: ThreadRef) -> ThreadCopy | ThreadRef:
+        """The thread, or where it starts if `ref` names a reply."""
+        client = workspace.slack.client
+        pages = Pages(
+            await client.conversations_replies(channel=ref.channel, ts=ref.ts, limit=_PAGE)
+        )
+        messages = {message["ts"]: message async for page in pages for message in page["messages"]}
+        if ref.ts not in messages:
+            raise UnreadableError(DELETED)
+        if (parent_ts := messages[ref.ts].get("thread_ts", ref.ts)) != ref.ts:
+            return ref._replace(ts=parent_ts)
+        if not pages.are_whole:
+            raise UnreadableError(IN_PART)
+        summaries = _summaries(messages.values())
+        others = (raw for ts, raw in messages.items() if ts not in summaries.values())
+        people = await self._people.behind_apps(workspace, others)
+        return ThreadCopy(thread_from(ref, messages, people), summaries)
 
-async def _fetch(workspace: Workspace, ref: ThreadRef) -> ThreadCopy | ThreadRef:
-    """The thread, or where it starts if `ref` names a reply."""
-    client = workspace.slack.client
-    pages = await client.conversations_replies(channel=ref.channel, ts=ref.ts, limit=_PAGE)
-    messages = {message["ts"]: message async for page in pages for message in page["messages"]}
-    if ref.ts not in messages:
-        raise UnreadableError(DELETED)
-    if (parent_ts := messages[ref.ts].get("thread_ts", ref.ts)) != ref.ts:
-        return ref._replace(ts=parent_ts)
-    return _copy_of(ref, messages)
 
-
-def _copy_of(ref: ThreadRef, messages: dict[str, dict[str, Any]]) -> ThreadCopy:
-    parent = message_from(messages.pop(ref.ts))
-    ordered = [messages[ts] for ts in sorted(messages, key=Decimal)]
-    replies = tuple(message_from(raw) for raw in ordered if is_by_a_person(raw))
-    summaries = {
+def _summaries(messages: Iterable[RawMessage]) -> dict[str, str]:
+    return {
         block["block_id"].partition(":")[2]: raw["ts"]
-        for raw in ordered
+        for raw in messages
         if raw.get("bot_id")
         for block in raw.get("blocks") or ()
         if block.get("block_id", "").startswith(f"{BlockId.SUMMARY}:")
     }
-    return ThreadCopy(Thread(ref, parent, replies), summaries)
 
 
 def _size(found: ThreadCopy | ThreadRef) -> int:
     messages = (found.thread.parent, *found.thread.replies) if isinstance(found, ThreadCopy) else ()
-    return _BYTES_A_MESSAGE + sum(_BYTES_A_MESSAGE + len(each.text) for each in messages)
+    return _BYTES_A_MESSAGE + sum(_BYTES_A_MESSAGE + len(each.whole) for each in messages)

@@ -42,5 +42,7 @@ class Install:
     identity: Identity
 
     def workspace_of(self, context: AsyncBoltContext) -> Workspace:
-        key = context.enterprise_id if context.is_enterprise_install else context.team_id
-        return Workspace(key or "", context.team_id, self.slack, self.identity.url)
+        """Not every payload says that it is an organisation's, and an uninstall names no team."""
+        declared = context.enterprise_id if context.is_enterprise_install else None
+        key = declared or self.identity.organisation or context.team_id or context.enterprise_id
+        return Workspace(key or self.identity.key, context.team_id, self.slack, self.identity.url)

@@ -4,12 +4,15 @@
 `rich`, where Slack gives no character a meaning.
 """
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from bot.slack.ids import Action, BlockId, Dialog
 from core.counting.summary import utc_time
+from core.text.markup import escaped as escaped
+from core.text.pieces import pieces
 from core.wording import clipped
 
 Block = dict[str, Any]
@@ -17,16 +20,15 @@ Block = dict[str, Any]
 MAX_TEXT = 3_000
 MAX_VALUE = 2_000
 
+_MOST_RUNS = 200
+_SLACK_ID = re.compile(r"[A-Z][A-Z0-9]{2,}")
+
 
 class Card(NamedTuple):
     """`text` is what a notification or a screen reader gives in place of the blocks."""
 
     text: str
     blocks: list[Block]
-
-
-def escaped(text: str) -> str:
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 def plain(text: str, limit: int = MAX_TEXT) -> Block:
@@ -66,8 +68,30 @@ def run(text: str, *styles: str) -> Block:
     return element | {"style": dict.fromkeys(styles, True)} if styles else element
 
 
+def message_runs(markup: str, room: int = MAX_TEXT) -> list[Block]:
+    """A message as a reader sees it, in about `room` characters.
+
+    Slack draws the names of people and channels, and a workspace's own emoji. It notifies nobody
+    of a mention in a dialog. Links and @channel stay text.
+    """
+    runs: list[Block] = []
+    for piece in pieces(markup):
+        if room <= 0 or len(runs) == _MOST_RUNS:
+            return [*runs, run("…")]
+        if piece.kind in ("user", "channel") and _SLACK_ID.fullmatch(piece.target):
+            runs.append({"type": piece.kind, f"{piece.kind}_id": piece.target})
+        elif piece.kind == "emoji" and piece.text.startswith(":"):
+            runs.append({"type": "emoji", "name": piece.target.partition(":")[0]})
+        elif len(piece.text) > room:
+            return [*runs, run(clipped(piece.text, room))]
+        else:
+            runs.append(run(piece.text))
+        room -= len(piece.text)
+    return runs
+
+
 def rich(runs: Iterable[Block], kind: str = "section") -> Block:
-    elements = [element for element in runs if element["text"]] or [run(" ")]
+    elements = [element for element in runs if element.get("text") != ""] or [run(" ")]
     return {"type": "rich_text", "elements": [{"type": f"rich_text_{kind}", "elements": elements}]}
 
 
@@ -124,10 +148,20 @@ def with_card(view: Block, card: Card) -> Block:
     return _refilled(view, card.blocks + ways_back)
 
 
+def while_waiting(view: Block) -> Block:
+    """An open dialog, cut down to its inputs. Slack keeps what is typed in them."""
+    inputs = [
+        block | {"element": {k: v for k, v in block["element"].items() if k != "initial_value"}}
+        for block in view.get("blocks", [])
+        if block["type"] == "input"
+    ]
+    return _refilled(view, [*inputs, small_print("One moment…")])
+
+
 def _is(block: Block, block_id: BlockId) -> bool:
     return str(block.get("block_id")).startswith(block_id)
 
 
 def _refilled(view: Block, blocks: list[Block]) -> Block:
-    kept = ("callback_id", "title", "submit", "private_metadata")
+    kept = ("callback_id", "title", "submit", "close", "private_metadata", "notify_on_close")
     return modal(Dialog.CARD, "tonecheck", blocks) | {k: view[k] for k in kept if view.get(k)}

@@ -1,24 +1,39 @@
 """What each command does."""
 
-from bot.features import Commands
+from collections.abc import Collection, Iterator
+
+from bot.features import ALL_FEATURES, Commands, Feature
+from bot.slack.ids import DRAFT_NAME, MENU_NAME
 from bot.views import blocks as b
 from core import mood
 from core.tone import result
 
+HOW_TO_START = f"Open a message's ⋮ menu, choose *{MENU_NAME}*, and then *Label the whole thread*."
 
-def tone_help(commands: Commands) -> b.Card:
-    return _help(
-        commands.tone,
-        "shows you, privately, how a text may read.",
-        {
-            "TEXT": "score a draft, with the reasons and plainer wordings",
-            "": "open a dialog, to edit and check again",
-            "LINK": "score a message that you received",
-            "thread LINK": "see whether a conversation's tone is rising or easing",
-            "--classic TEXT": "use the classic rules",
-        },
-        f"{result.LIMIT} Nothing is stored.",
-    )
+
+def guides(commands: Commands, features: Collection[Feature]) -> Iterator[b.Card]:
+    """The help for each command that is on."""
+    if Feature.DRAFTS in features or Feature.RECEIVED in features:
+        yield tone_help(commands, features)
+    if Feature.MOOD in features:
+        yield mood_help(commands)
+    if Feature.LABELS in features:
+        yield ratio_help(commands)
+
+
+def tone_help(commands: Commands, features: Collection[Feature] = ALL_FEATURES) -> b.Card:
+    uses, shortcuts = {}, []
+    if Feature.DRAFTS in features:
+        uses["TEXT"] = "score a draft, with the reasons and fixes"
+        uses[""] = "open a dialog, to mend a draft and check it again"
+        shortcuts.append(f"In a thread's reply box, use the shortcut *{DRAFT_NAME}*.")
+    if Feature.RECEIVED in features:
+        uses["LINK"] = "score a message that you received"
+        uses["thread LINK"] = "see whether a conversation's tone is rising or easing"
+        shortcuts.append(f"On any message, choose *{MENU_NAME}* from its ⋮ menu.")
+    uses["--classic …"] = "use the classic rules"
+    limit = f"{' '.join(shortcuts)}\n{result.LIMIT} Nothing is stored."
+    return _help(commands.tone, "shows you, privately, how a text may read.", uses, limit)
 
 
 def mood_help(commands: Commands) -> b.Card:
@@ -35,6 +50,7 @@ def ratio_help(commands: Commands) -> b.Card:
             "LINK": "your labels on that thread",
             "60 30 10": "typed counts: positive, neutral, negative",
             "agreement LINK": "how far other raters agree with you",
+            "report [LINK…]": "your threads of the last 90 days, or those, ready for a slide",
             "compare LINK LINK": "two threads that you labelled, side by side",
             "forget [LINK]": "delete your labels, on one thread or all",
         },

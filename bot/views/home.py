@@ -1,28 +1,29 @@
 """The Home tab: your threads, and a short guide."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from bot.features import Commands
+from bot.features import Commands, Feature
 from bot.slack.ids import Action
 from bot.views import blocks as b
-from bot.views.help import mood_help, ratio_help, tone_help
+from bot.views.help import HOW_TO_START, guides
 from bot.views.state import OnThread, place
 from bot.views.state.ratio import RatioState
 from core.counting.reports import Report
-from core.text.markup import shown
-from core.wording import clipped, meter
+from core.wording import meter
 
 
-def home_view(reports: Sequence[Report], commands: Commands) -> b.Block:
-    blocks = [b.header("Your threads")]
-    for report in reports:
-        blocks += _thread(report)
-    if not reports:
-        start = "None yet. Open a message's ⋮ menu and choose *Label the whole thread*."
-        blocks.append(b.section(start))
-    blocks += [b.divider(), b.header("The three commands")]
-    for guide in (tone_help, mood_help, ratio_help):
-        blocks += guide(commands).blocks
+def home_view(
+    reports: Sequence[Report], commands: Commands, features: Collection[Feature]
+) -> b.Block:
+    blocks = []
+    if Feature.LABELS in features:
+        blocks.append(b.header("Your threads"))
+        blocks += [block for report in reports for block in _thread(report)]
+        if not reports:
+            blocks.append(b.section(f"None yet. {HOW_TO_START}"))
+        blocks.append(b.divider())
+    blocks.append(b.header("What you can do"))
+    blocks += [block for guide in guides(commands, features) for block in guide.blocks]
     return {"type": "home", "blocks": blocks}
 
 
@@ -32,16 +33,20 @@ def _thread(report: Report) -> list[b.Block]:
     buttons = [
         b.button("Show ratio", Action.SHOW_RATIO, RatioState(thread=place(progress.ref)).pack())
     ]
-    if progress.waiting:
+    is_unread = not progress.thread and not report.problem
+    if progress.waiting or is_unread:
         resume = OnThread(thread=place(progress.ref)).pack()
         buttons.insert(0, b.button("Resume", Action.RESUME_TRIAGE, resume, "primary"))
     if progress.thread:
-        title = clipped(" ".join(shown(progress.thread.parent.text).split()), 120) or "(no text)"
+        title = " ".join(progress.thread.parent.whole.split()) or "(no text)"
         bar = f"{meter(progress.counts.labelled, len(progress.replies), 10)} "
     else:
-        title, bar = "A thread that I cannot read now", ""
+        title, bar = "Reading the thread…" if is_unread else "A thread that I cannot read now", ""
     return [
-        b.rich([b.run(title, "bold")]),
+        b.rich(
+            each | {"style": {"bold": True}} if each["type"] != "emoji" else each
+            for each in b.message_runs(title, 120)
+        ),
         b.small_print(f"{bar}{report.coverage} labelled · {where}", *report.edits),
         b.actions(*buttons),
     ]
