@@ -30,6 +30,7 @@ def _away_from_real_settings(tmp_path, monkeypatch):
         if name.startswith(("SLACK_", "TONECHECK_")) or name in ("DATABASE_URL", "HOST", "PORT"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("TONECHECK_RULES", "workplace")  # so that only some tests load the model
     monkeypatch.setenv("COLUMNS", "120")
     monkeypatch.chdir(tmp_path)
 
