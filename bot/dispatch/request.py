@@ -24,7 +24,7 @@ class Request:
     def read(cls, body: Json, context: AsyncBoltContext, install: Install) -> Self:
         name = body.get("channel_name") or (body.get("channel") or {}).get("name") or ""
         group_message = context.channel_id if name.startswith("mpdm-") else None
-        asker = Asker(context.user_id or "", install.workspace_of(context), group_message)
+        asker = Asker(context.user_id or "", install.workspace_of(context, body), group_message)
         return cls(body, asker, context.channel_id, str(body.get("text") or ""))
 
     @property

@@ -1,6 +1,6 @@
 """The way out to Slack: one connection pool, one retry policy, and its errors in plain words."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +9,7 @@ import aiohttp
 from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler
 from slack_sdk.web.async_client import AsyncWebClient
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from slack_sdk.webhook.async_client import AsyncWebhookClient
 from yarl import URL
 
@@ -17,6 +18,8 @@ from core.errors import InputError
 
 SLACK_FAILURES = (SlackClientError, aiohttp.ClientError, TimeoutError)
 RETRIES = 5
+
+OnError = Callable[[str], None]
 
 _TIMEOUT = aiohttp.ClientTimeout(total=30)
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -70,8 +73,23 @@ class Identity:
         return self.organisation or self.team
 
 
+class _WatchedClient(AsyncWebClient):
+    on_error: OnError
+
+    async def api_call(self, api_method: str, **arguments: Any) -> AsyncSlackResponse:
+        try:
+            return await super().api_call(api_method, **arguments)
+        except SLACK_FAILURES as error:
+            if (code := error_code(error)) != "ratelimited":  # the session reports each 429
+                self.on_error(code)
+            raise
+
+
 class Slack:
-    def __init__(self, settings: Settings, session: aiohttp.ClientSession) -> None:
+    def __init__(
+        self, settings: Settings, session: aiohttp.ClientSession, on_error: OnError
+    ) -> None:
+        self._on_error = on_error
         self._settings = settings
         self._session = session
         # Only a 429 is retried. After a lost connection the call may have worked.
@@ -108,12 +126,13 @@ class Slack:
 
     def _client(self, retry_handlers: list[Any]) -> AsyncWebClient:
         base_url = self._settings.slack_api_url.rstrip("/") + "/"
-        client = AsyncWebClient(
+        client = _WatchedClient(
             self._settings.slack_bot_token,
             base_url=base_url,
             session=self._session,
             retry_handlers=retry_handlers,
         )
+        client.on_error = self._on_error
         if URL(base_url).host in _LOOPBACK:
             client.proxy = None  # the SDK takes HTTPS_PROXY from the environment, but not NO_PROXY
         return client
@@ -132,10 +151,19 @@ class Slack:
 
 
 @asynccontextmanager
-async def connect(settings: Settings) -> AsyncIterator[Slack]:
-    connector = aiohttp.TCPConnector(limit=256)
-    async with aiohttp.ClientSession(connector=connector, timeout=_TIMEOUT) as session:
-        yield Slack(settings, session)
+async def connect(settings: Settings, on_error: OnError = lambda _: None) -> AsyncIterator[Slack]:
+    """`on_error` hears the code of each failed call, and of each 429 that is retried."""
+
+    async def watch(_: object, __: object, end: aiohttp.TraceRequestEndParams) -> None:
+        if end.response.status == 429:
+            on_error("ratelimited")
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_end.append(watch)
+    async with aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=256), timeout=_TIMEOUT, trace_configs=[trace]
+    ) as session:
+        yield Slack(settings, session, on_error)
 
 
 def error_code(error: BaseException) -> str:

@@ -1,7 +1,8 @@
 """Where a request comes from: its workspace's key, client and address, and who is asking."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from slack_bolt.async_app import AsyncBoltContext
 
@@ -41,8 +42,9 @@ class Install:
     slack: Slack
     identity: Identity
 
-    def workspace_of(self, context: AsyncBoltContext) -> Workspace:
+    def workspace_of(self, context: AsyncBoltContext, body: Mapping[str, Any]) -> Workspace:
         """Not every payload says that it is an organisation's, and an uninstall names no team."""
         declared = context.enterprise_id if context.is_enterprise_install else None
         key = declared or self.identity.organisation or context.team_id or context.enterprise_id
-        return Workspace(key or self.identity.key, context.team_id, self.slack, self.identity.url)
+        team = context.team_id or body.get("team_id")  # Bolt finds none in an organisation's event
+        return Workspace(key or self.identity.key, team, self.slack, self.identity.url)

@@ -1,0 +1,89 @@
+import asyncio
+import json
+
+import pytest
+from aiohttp import web
+
+from bot.slack import membership, recent
+from tests.harness import GENERAL, words
+
+
+def crowd(slack, size):
+    """Members whose ids sort before everyone else's."""
+    slack.workspace.channels[GENERAL].members |= {f"U0{n:06}" for n in range(size)}
+
+
+@pytest.mark.parametrize("organisation", [None, "EORG"])
+async def test_home_asks_twice_about_a_huge_channel(stand_in, organisation):
+    stand_in.workspace.organisation = organisation
+    async with stand_in.bot():
+        for _ in range(10):
+            await stand_in.ana.label(stand_in.thread(2), "+")
+        crowd(stand_in, 50_000)
+        stand_in.calls.clear()
+        await stand_in.ana.open_home()
+        await stand_in.settle()
+    assert words(stand_in.ana.screen.home).count("1 of 2 replies") == 10
+    asked = [call for call in stand_in.calls if call.endswith((".members", "users.conversations"))]
+    assert asked == ["conversations.members", "users.conversations"]
+
+
+@pytest.mark.parametrize("size", [0, 500])
+async def test_leaving_counts_within_a_minute_and_joining_at_once(slack, monkeypatch, size):
+    crowd(slack, size)
+    members = slack.workspace.channels[GENERAL].members
+    check = f"/tonecheck {slack.link(slack.thread(['Fine.']), 0)}"
+    assert "35/100" in words(await slack.ana.run(check))
+
+    members.remove("UANA")
+    now = recent.now
+    monkeypatch.setattr(recent, "now", lambda: now() + membership.REMEMBER_SECONDS)
+    assert membership.REMEMBER_SECONDS <= 60
+    assert "both in its channel" in words(await slack.ana.run(check))
+
+    members.add("UANA")
+    assert "35/100" in words(await slack.ana.run(check))
+
+
+async def test_many_askers_share_their_reads(slack):
+    link, release = slack.thread(3).link, asyncio.Event()
+
+    async def held(answer):
+        await release.wait()
+        return await answer()
+
+    slack.faults["conversations.replies"] = [held]
+    for person in [slack.ana, slack.ben, slack.cy] * 5:
+        await person.command(GENERAL, "/ratio", link)
+    release.set()
+    await slack.settle()
+    assert slack.calls.count("conversations.replies") <= 2
+    assert all("of 3 replies" in words(person.card) for person in (slack.ana, slack.ben, slack.cy))
+
+
+@pytest.mark.parametrize("cursor", ["2", ""])
+async def test_broken_paging_gives_a_warning_and_no_total(slack, cursor):
+    async def broken(answer):
+        page = json.loads((await answer()).text)
+        return web.json_response(
+            page | {"has_more": True, "response_metadata": {"next_cursor": cursor}}
+        )
+
+    slack.api.page_size = 2
+    thread = slack.thread(6)
+    await slack.ana.label(thread, "+....-")
+    slack.faults["conversations.replies"] = [broken] * 10
+    card = words(await slack.ana.run("/ratio"))
+    assert "only part of that thread" in card and "labels on 2 replies" in card
+    assert slack.calls.count("conversations.replies") <= 2
+
+
+@pytest.mark.parametrize(("granted", "total"), [(True, 2), (False, 1)])
+async def test_a_person_writing_through_an_app_is_a_person(slack, granted, total):
+    if not granted:
+        slack.api.scopes.remove("users:read")
+    thread = slack.thread(1)
+    for user in ("UBEN", "UBOT"):
+        slack.workspace.post(GENERAL, user, "Sent through an app", thread.ts, bot_id="BAPP")
+    await slack.ana.label(thread, "+")
+    assert f"1 of {total} repl" in words(await slack.ana.run("/ratio"))
