@@ -20,7 +20,7 @@ features:
     should_escape: true
   - command: /ratio
     description: Count your labels on a thread
-    usage_hint: '[link | 60 30 10 | help]'
+    usage_hint: '[link | report | 60 30 10 | help]'
     should_escape: true
   shortcuts:
   - name: 'Label: positive'
@@ -39,10 +39,14 @@ features:
     type: message
     callback_id: label_skip
     description: Privately label this reply skip
-  - name: Label the whole thread
+  - name: More from tonecheck
     type: message
-    callback_id: triage_thread
-    description: Go through its replies one by one
+    callback_id: message_menu
+    description: Privately label or count this thread, or check this message's tone
+  - name: Check a draft
+    type: global
+    callback_id: check_draft
+    description: See privately how a draft may read, and mend it
 oauth_config:
   scopes:
     bot:
@@ -52,6 +56,7 @@ oauth_config:
     - groups:history
     - channels:read
     - groups:read
+    - users:read
     - im:write
     - files:write
 settings:

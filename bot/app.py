@@ -68,12 +68,12 @@ async def running(settings: Settings) -> AsyncIterator[Services]:
     settings.require_slack()
     commands = settings.commands
     async with AsyncExitStack() as stack:
-        scorer = stack.enter_context(closing(Scorer(settings.load_rules())))
+        scorer = stack.enter_context(closing(Scorer(settings.load_rules(warn=logger.warning))))
         database = stack.enter_context(closing(Database(settings.database_url)))
         await asyncio.to_thread(database.migrate)
         slack = await stack.enter_async_context(connect(settings))
         install = Install(slack, await slack.identify())
-        services = Services(Store(database), scorer, commands)
+        services = Services(Store(database), scorer, commands, settings.tonecheck_features)
         if days := settings.tonecheck_retention_days:
             stack.enter_context(alongside(keep_expiring(services.store, timedelta(days))))
         app = bolt_app(slack.client.base_url, settings.slack_signing_secret)

@@ -1,16 +1,20 @@
 """Settings, from the environment or a `.env` file, read once when a command starts."""
 
+import re
+import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BeforeValidator, DirectoryPath, Field, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
 
-from bot.features import Commands
+from bot.features import ALL_FEATURES, Commands, Feature
 from core.errors import InputError
 from core.tone.engine import Pack
-from core.tone.loading import DEFAULT_PACK, load_pack
+from core.tone.loading import default_pack, load_pack
+from core.wording import listed
 
 _DEFAULT = Commands()
 
@@ -22,6 +26,17 @@ CommandName = Annotated[
 WebAddress = Annotated[
     str, Field(pattern=r"^https?://[^\s/]\S*$", description="an address that starts with https://")
 ]
+
+
+def _feature_names(given: object) -> object:
+    if not isinstance(given, str):
+        return given
+    names = re.findall(r"[^\s,;]+", given.lower())
+    return ALL_FEATURES if names == ["all"] else names
+
+
+def _to_stderr(line: str) -> None:
+    print(line, file=sys.stderr)
 
 
 def data_folder() -> Path:
@@ -42,31 +57,77 @@ class _Source(BaseSettings):
     @classmethod
     def read(cls) -> Self:
         try:
-            return cls()
+            return cls._gather()
         except UnicodeDecodeError:
             raise InputError("The .env file is not UTF-8: save it again as UTF-8.") from None
         except ValidationError as error:
-            wrong = (str(problem["loc"][0]) for problem in error.errors())
+            wrong = dict.fromkeys(str(problem["loc"][0]) for problem in error.errors())
             raise InputError(" ".join(map(cls.how_to_set, wrong))) from None
 
     @classmethod
     def how_to_set(cls, name: str) -> str:
         return f"Set {name.upper()} to {cls.model_fields[name].description}."
 
+    @classmethod
+    def _gather(cls) -> Self:
+        return cls()
+
+
+class _SecretsFolder(_Source):
+    tonecheck_secrets_dir: DirectoryPath | None = Field(
+        None, description="a folder that exists, with a file for each secret"
+    )
+
+
+class _WithSecrets(_Source):
+    """A file named after a setting gives its value, unless the environment or `.env` does."""
+
+    @classmethod
+    def _gather(cls) -> Self:
+        folder = _SecretsFolder.read().tonecheck_secrets_dir
+        try:
+            return cls(_secrets_dir=folder)
+        except (SettingsError, OSError):
+            raise InputError(
+                f"A secret in {folder} cannot be read: each must be plain text, "
+                "in a file that this user may open."
+            ) from None
+
 
 class RuleSettings(_Source):
-    tonecheck_rules: str = DEFAULT_PACK
+    tonecheck_rules: str | None = None
     tonecheck_encoder: Path | None = None
 
-    def load_rules(self, instead: str | None = None) -> Pack:
-        return load_pack(instead or self.tonecheck_rules, encoder=self.tonecheck_encoder)
+    def load_rules(
+        self, instead: str | None = None, *, warn: Callable[[str], object] = _to_stderr
+    ) -> Pack:
+        """A pack that was named is loaded or refused. Only the default may do without its model."""
+        if named := instead or self.tonecheck_rules:
+            return load_pack(named, encoder=self.tonecheck_encoder)
+        pack = default_pack(self.tonecheck_encoder)
+        if pack.fallback:
+            warn(pack.fallback)
+        return pack
+
+
+class RewriterSettings(_WithSecrets):
+    tonecheck_rewriter_url: str = Field(
+        "",
+        pattern=r"^(https?://[^\s/]\S*)?$",
+        repr=False,
+        description="an OpenAI-compatible server's address, such as http://127.0.0.1:11434/v1",
+    )
+    tonecheck_rewriter_model: str = ""
+    tonecheck_rewriter_key: str = Field(
+        "", pattern=r"^[\x21-\x7e]*$", repr=False, description="the server's key, on one line"
+    )
 
 
 class PortSetting(_Source):
     port: int = Field(3000, ge=0, le=65535, description="a port number, such as 3000")
 
 
-class Settings(RuleSettings, PortSetting):
+class Settings(RuleSettings, RewriterSettings, PortSetting):
     slack_bot_token: str | None = Field(
         None,
         pattern=r"^(xoxe\.)?xoxb-[\x21-\x7e]+$",
@@ -84,6 +145,12 @@ class Settings(RuleSettings, PortSetting):
     host: str = "127.0.0.1"
     database_url: str = Field(
         default_factory=lambda: f"sqlite:///{data_folder() / 'tonecheck.db'}", repr=False
+    )
+    tonecheck_monitor_port: int | None = Field(
+        None, ge=0, le=65535, description="a port number other than PORT's, such as 9464"
+    )
+    tonecheck_features: Annotated[frozenset[Feature], NoDecode, BeforeValidator(_feature_names)] = (
+        Field(ALL_FEATURES, min_length=1, description=f"some of {listed(Feature)}, with commas")
     )
     tonecheck_tone_command: CommandName = _DEFAULT.tone
     tonecheck_mood_command: CommandName = _DEFAULT.mood

@@ -1,47 +1,50 @@
 """The Slack app's manifest. `manifest.yml` is this, with the default settings."""
 
+from collections.abc import Set
 from typing import Any
 
-import yaml
-
-from bot.features import Commands
-from bot.slack.ids import LABEL_SHORTCUTS, Event, Shortcut
+from bot.features import ALL_FEATURES, Commands, Feature
+from bot.slack.ids import DRAFT_NAME, LABEL_SHORTCUTS, MENU_NAME, Event, Shortcut
+from core.wording import listed
 
 EVENTS_PATH = "/slack/events"
-SCOPES = (
-    "commands",
-    "chat:write",
-    "channels:history",
-    "groups:history",
-    "channels:read",
-    "groups:read",
-    "im:write",
-    "files:write",
-)
+
+_ON_MESSAGES = {Feature.RECEIVED, Feature.LABELS}
+# Each scope, and the features that need it.
+SCOPES: dict[str, Set[Feature]] = {
+    "commands": ALL_FEATURES,
+    "chat:write": _ON_MESSAGES,
+    "channels:history": _ON_MESSAGES,
+    "groups:history": _ON_MESSAGES,
+    "channels:read": _ON_MESSAGES,
+    "groups:read": _ON_MESSAGES,
+    "users:read": _ON_MESSAGES,
+    "im:write": {Feature.LABELS},
+    "files:write": {Feature.LABELS},
+}
 
 
-def manifest(commands: Commands, public_url: str | None = None) -> dict[str, Any]:
+def scopes_for(features: Set[Feature]) -> list[str]:
+    return [scope for scope, needers in SCOPES.items() if needers & features]
+
+
+def manifest(
+    commands: Commands,
+    public_url: str | None = None,
+    *,
+    features: Set[Feature] = ALL_FEATURES,
+    org: bool = False,
+) -> dict[str, Any]:
     """For Socket Mode, or for HTTP when given the address at which Slack reaches the bot."""
     url = public_url and public_url.rstrip("/").removesuffix(EVENTS_PATH) + EVENTS_PATH
     request_url = {"request_url": url} if url else {}
-    described = {
-        commands.tone: ("See privately how a draft may read", "[draft | link | thread link]"),
-        commands.mood: ("Count plainly loaded words in a text", "text"),
-        commands.ratio: ("Count your labels on a thread", "[link | 60 30 10 | help]"),
-    }
-    shortcuts = {
-        shortcut: (f"Label: {label}", f"Privately label this reply {label}")
-        for shortcut, label in LABEL_SHORTCUTS.items()
-    } | {Shortcut.TRIAGE_THREAD: ("Label the whole thread", "Go through its replies one by one")}
+    shortcuts = _shortcuts(features)
     return {
-        "display_information": {
-            "name": "tonecheck",
-            "description": "A private tone check for drafts, and an honest count of replies",
-        },
+        "display_information": {"name": "tonecheck", "description": _description(features)},
         "features": {
             "app_home": {
                 "home_tab_enabled": True,
-                "messages_tab_enabled": True,
+                "messages_tab_enabled": Feature.LABELS in features,
                 "messages_tab_read_only_enabled": True,
             },
             "bot_user": {"display_name": "tonecheck", "always_online": False},
@@ -49,23 +52,59 @@ def manifest(commands: Commands, public_url: str | None = None) -> dict[str, Any
                 {"command": command, "description": description, "usage_hint": hint}
                 | {"should_escape": True}
                 | ({"url": url} if url else {})
-                for command, (description, hint) in described.items()
+                for command, description, hint in _commands(commands, features)
             ],
-            "shortcuts": [
-                {"name": name, "type": "message", "callback_id": str(id_), "description": about}
-                for id_, (name, about) in shortcuts.items()
-            ],
-        },
-        "oauth_config": {"scopes": {"bot": list(SCOPES)}},
+        }
+        | ({"shortcuts": shortcuts} if shortcuts else {}),
+        "oauth_config": {"scopes": {"bot": scopes_for(features)}},
         "settings": {
             "event_subscriptions": request_url | {"bot_events": [str(event) for event in Event]},
             "interactivity": {"is_enabled": True} | request_url,
-            "org_deploy_enabled": False,
+            "org_deploy_enabled": org,
             "socket_mode_enabled": not url,
             "token_rotation_enabled": False,
         },
     }
 
 
-def manifest_yaml(commands: Commands, public_url: str | None = None) -> str:
-    return yaml.safe_dump(manifest(commands, public_url), sort_keys=False, width=100)
+def _description(features: Set[Feature]) -> str:
+    if {Feature.DRAFTS, Feature.LABELS} <= features:
+        return "A private tone check for drafts, and an honest count of replies"
+    return f"For {listed([each.meaning for each in Feature if each in features])}"
+
+
+def _commands(names: Commands, features: Set[Feature]) -> list[tuple[str, str, str]]:
+    commands = []
+    if Feature.DRAFTS in features:
+        hint = "[draft | link | thread link]" if Feature.RECEIVED in features else "[draft]"
+        commands.append((names.tone, "See privately how a draft may read", hint))
+    elif Feature.RECEIVED in features:
+        commands.append((names.tone, "See privately how a message may read", "link | thread link"))
+    if Feature.MOOD in features:
+        commands.append((names.mood, "Count plainly loaded words in a text", "text"))
+    if Feature.LABELS in features:
+        hint = "[link | report | 60 30 10 | help]"
+        commands.append((names.ratio, "Count your labels on a thread", hint))
+    return commands
+
+
+def _shortcuts(features: Set[Feature]) -> list[dict[str, str]]:
+    shortcuts = []
+    if Feature.LABELS in features:
+        for shortcut, label in LABEL_SHORTCUTS.items():
+            about = f"Privately label this reply {label}"
+            shortcuts.append((f"Label: {label}", "message", shortcut, about))
+    in_menu = {
+        Feature.LABELS: "label or count this thread",
+        Feature.RECEIVED: "check this message's tone",
+    }
+    if offers := [offer for feature, offer in in_menu.items() if feature in features]:
+        about = f"Privately {', or '.join(offers)}"
+        shortcuts.append((MENU_NAME, "message", Shortcut.MESSAGE_MENU, about))
+    if Feature.DRAFTS in features:
+        about = "See privately how a draft may read, and mend it"
+        shortcuts.append((DRAFT_NAME, "global", Shortcut.CHECK_DRAFT, about))
+    return [
+        {"name": name, "type": kind, "callback_id": str(shortcut), "description": about}
+        for name, kind, shortcut, about in shortcuts
+    ]

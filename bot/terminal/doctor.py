@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.settings import Settings
 from bot.slack import client as slack
-from bot.slack.manifest import SCOPES
+from bot.slack.manifest import scopes_for
 from bot.terminal.output import show, styled
 from core.errors import InputError, ToneCheckError
 from core.storage.database import Database
@@ -74,7 +74,9 @@ async def _bot_token(settings: Settings) -> str:
         identity = await client.identify()
     if identity.scopes is None:
         return f"works in {identity.workspace_name}. Slack did not list its scopes."
-    if missing := [scope for scope in SCOPES if scope not in identity.scopes]:
+    if missing := [
+        scope for scope in scopes_for(settings.tonecheck_features) if scope not in identity.scopes
+    ]:
         raise InputError(
             f"it lacks {listed(missing)}. Paste the output of `tonecheck manifest` into the "
             "app's App Manifest page, and reinstall the app."

@@ -1,11 +1,14 @@
-"""`tonecheck manifest` and `tonecheck forget`."""
+"""The operator's commands: `serve`, `manifest`, and those that tend the database."""
 
 import asyncio
 import re
 from contextlib import closing
 
+import yaml
+
+from bot.runtime.logs import start_logging
 from bot.settings import Settings
-from bot.slack.manifest import manifest_yaml
+from bot.slack.manifest import manifest
 from bot.terminal.output import complain, show
 from core.errors import InputError
 from core.storage.database import Database
@@ -15,14 +18,23 @@ from core.wording import counted, quoted
 _PLACEHOLDER = "https://tonecheck.example.com"
 
 
-def print_manifest(url: str | None) -> None:
+def serve() -> None:
+    from bot import app  # the other commands here start faster without it
+
+    settings = Settings.read()
+    start_logging(settings.tonecheck_log_level)
+    asyncio.run(app.serve(settings))
+
+
+def print_manifest(url: str | None, org: bool = False) -> None:
     settings = Settings.read()
     if url and not re.fullmatch(r"https://[^\s/]\S*", url):
         raise InputError(f"{quoted(url)} will not do: Slack needs an https:// address.")
     if settings.uses_http and not url:
         url = _PLACEHOLDER
         complain(f"HTTP mode needs the bot's public address: replace {url}, or pass --url.")
-    print(manifest_yaml(settings.commands, url), end="")
+    app = manifest(settings.commands, url, features=settings.tonecheck_features, org=org)
+    print(yaml.safe_dump(app, sort_keys=False, width=100), end="")
 
 
 def forget(user: str | None, workspace: str | None) -> None:

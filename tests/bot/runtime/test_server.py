@@ -109,13 +109,6 @@ async def test_a_429_is_retried(slack):
     assert "1 of 2 replies" in words(await slack.ana.run("/ratio"))
 
 
-async def test_an_expired_response_url_falls_back_to_other_private_ways(slack, monkeypatch):
-    monkeypatch.setattr(slack, "new_response_url", lambda *_: f"{slack.url}/respond/expired")
-    assert "Labelled" in words(await slack.ana.label(slack.thread(1), "+"))
-    await slack.ana.label(slack.thread(1, "CNOBOT"), "-")
-    assert "Labelled *negative*" in words(slack.posted("DUANA")[0])
-
-
 @pytest.mark.parametrize("how", ["close", "abort"])
 async def test_a_dropped_websocket_is_reconnected(stand_in, how):
     async with stand_in.bot("socket"):

@@ -2,11 +2,12 @@ import re
 from pathlib import Path
 from unittest.mock import Mock
 
+import pytest
 import yaml
 
 from bot.app import LISTENERS
 from bot.features import Commands
-from bot.slack.ids import Action
+from bot.slack.ids import Action, Shortcut
 
 ROOT = Path(__file__).parents[3]
 MANIFEST = yaml.safe_load((ROOT / "manifest.yml").read_text())
@@ -19,6 +20,7 @@ def test_the_file_is_what_the_command_prints(tonecheck):
 
 def test_it_names_exactly_what_the_listeners_answer():
     router = Mock(commands=Commands())
+    router.serving.return_value = router
     for feature in LISTENERS:
         feature.register(router)
 
@@ -26,7 +28,9 @@ def test_it_names_exactly_what_the_listeners_answer():
         return sorted(call.args[0] for call in kind.call_args_list)
 
     assert registered(router.command) == sorted(c["command"] for c in FEATURE["slash_commands"])
-    assert registered(router.shortcut) == sorted(s["callback_id"] for s in FEATURE["shortcuts"])
+    assert registered(router.shortcut) == sorted(
+        [Shortcut.TRIAGE_THREAD, *(s["callback_id"] for s in FEATURE["shortcuts"])]
+    )
     assert registered(router.event) == sorted(
         MANIFEST["settings"]["event_subscriptions"]["bot_events"]
     )
@@ -34,7 +38,7 @@ def test_it_names_exactly_what_the_listeners_answer():
 
 
 def test_it_is_within_slacks_limits():
-    assert len(FEATURE["shortcuts"]) <= 5
+    assert sum(s["type"] == "message" for s in FEATURE["shortcuts"]) <= 5
     assert all(len(s["name"]) <= 24 and len(s["description"]) <= 150 for s in FEATURE["shortcuts"])
     assert all(command["should_escape"] for command in FEATURE["slash_commands"])
     assert len(MANIFEST["display_information"]["description"]) <= 140
@@ -58,3 +62,27 @@ def test_http_mode_and_other_names(tonecheck, monkeypatch):
     )
     commands = {each["command"]: each["url"] for each in printed["features"]["slash_commands"]}
     assert commands == dict.fromkeys(["/tonecheck", "/vibe", "/ratio"], url)
+
+
+READING = "chat:write channels:history groups:history channels:read groups:read users:read"
+LABELLING = "label_positive label_neutral label_negative label_skip message_menu"
+
+
+@pytest.mark.parametrize(
+    ("features", "entries", "scopes"),
+    [
+        ("drafts", "/tonecheck check_draft", ""),
+        ("mood", "/mood", ""),
+        (" Mood, DRAFTS,", "/tonecheck /mood check_draft", ""),
+        ("received", "/tonecheck message_menu", READING),
+        ("labels", f"/ratio {LABELLING}", f"{READING} im:write files:write"),
+    ],
+)
+def test_what_is_off_is_absent(tonecheck, monkeypatch, features, entries, scopes):
+    monkeypatch.setenv("TONECHECK_FEATURES", features)
+    printed = yaml.safe_load(tonecheck("manifest").out)
+    offered = [*printed["features"]["slash_commands"], *printed["features"].get("shortcuts", [])]
+    assert [each.get("command") or each["callback_id"] for each in offered] == entries.split()
+    assert printed["oauth_config"]["scopes"]["bot"] == ["commands", *scopes.split()]
+    assert ("link" in str(offered)) == bool(scopes)
+    assert ("message's tone" in str(offered)) == (features == "received")
