@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from core.counting.progress import Progress
+from core.counting.sample import random_order
 from core.counting.summary import coverage
+from core.threads import Message
 from core.wording import counted
 
 
@@ -27,3 +29,10 @@ class Report:
             return []
         replies = counted(edited, "reply was", "replies were")
         return [f"{replies} edited after being labelled, and the earlier label still counts."]
+
+
+def sample_order(progress: Progress) -> list[Message]:
+    """The workspace is no part of the seed: rows may move to an organisation's key."""
+    replies = {reply.ts: reply for reply in progress.replies}
+    seed = (progress.ref.channel, progress.ref.ts, progress.rater)
+    return [replies[ts] for ts in random_order(replies, *seed)]
