@@ -22,7 +22,7 @@ _TRIGGER_SECONDS = 3
 
 class WebApi:
     def __init__(self, workspace: Workspace, upload_url: Callable[[str], str]) -> None:
-        self.scopes = {*SCOPES, "users:read"}
+        self.scopes = set(SCOPES)
         self.page_size = 100
         self._workspace = workspace
         self._upload_url = upload_url

@@ -55,6 +55,7 @@ async def test_many_askers_share_their_reads(slack):
     slack.faults["conversations.replies"] = [held]
     for person in [slack.ana, slack.ben, slack.cy] * 5:
         await person.command(GENERAL, "/ratio", link)
+    await slack.bots[0].store.ping()  # in line behind their labels, so all now wait for Slack
     release.set()
     await slack.settle()
     assert slack.calls.count("conversations.replies") <= 2
