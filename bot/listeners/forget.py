@@ -27,7 +27,7 @@ async def ask_to_forget(request: Request, responder: Responder, services: Servic
         )
         thread = await services.store.thread_of(linked, request.user)
     return confirmation(
-        await services.store.count_labels(request.workspace.key, request.user, thread), thread
+        (await services.store.holding(request.workspace.key, request.user, thread)).labels, thread
     )
 
 

@@ -8,8 +8,8 @@ from bot.services import Services
 from bot.slack.ids import LABEL_SHORTCUTS, Action
 from bot.views import blocks as b
 from bot.views.labels import NOT_A_REPLY, labelled, undone
-from bot.views.state.labels import Step, StepState
-from core.counting.progress import Mark
+from bot.views.state.labels import UndoState
+from core.counting.ratings import Click
 from core.messages import is_by_a_person, message_from
 
 FEATURES = (Feature.LABELS,)
@@ -30,18 +30,18 @@ async def label_reply(request: Request, responder: Responder, services: Services
     if not is_by_a_person(raw):
         return b.notice(NOT_A_REPLY["bot"])
     thread, reply = request.thread, message_from(raw)
-    mark = Mark(LABEL_SHORTCUTS[request.body["callback_id"]], reply.edited_ts)
-    replaced, counts = await services.labelling.give(thread, request.user, reply.ts, mark)
-    return labelled(thread, Step(reply=reply.ts, given=mark, replaced=replaced), counts)
+    click = Click(reply.ts, LABEL_SHORTCUTS[request.body["callback_id"]], reply.edited_ts)
+    _, change, counts = await services.labelling.give(thread, request.user, click)
+    assert change
+    return labelled(thread, change, counts)
 
 
 async def undo_label(request: Request, responder: Responder, services: Services) -> b.Card | None:
-    state = StepState.unpack(request.action["value"])
-    ref, step = state.ref(request.workspace.key), state.step
-    counts = await services.labelling.take_back(
-        ref, request.user, step.reply, step.label, step.replaced
-    )
+    state = UndoState.unpack(request.action["value"])
+    ref = state.ref(request.workspace.key)
+    assert state.change
+    counts = await services.labelling.take_back(ref, request.user, state.change)
     if counts is None:
         return b.notice("That label has changed since, so there is nothing to undo.")
-    responder.after_ack(responder.replace(undone(ref, step, counts)))
+    responder.after_ack(responder.replace(undone(ref, state.change, counts)))
     return None

@@ -13,11 +13,10 @@ from bot.views import blocks as b
 from bot.views import triage as views
 from bot.views.ratio import thread_card
 from bot.views.state import OnThread
-from bot.views.state.labels import BackState, StepState, TriageState
+from bot.views.state.labels import ReplyState, TriageState, UndoState
 from core.counting.figures import Denominator
+from core.counting.ratings import Click
 from core.threads import ThreadRef
-
-_UNDO_DEPTH = 20  # as many steps as a dialog's metadata holds
 
 FEATURES = (Feature.LABELS,)
 
@@ -48,18 +47,22 @@ async def resume(request: Request, responder: Responder, services: Services) -> 
 async def label(
     redraws: Redraws, request: Request, responder: Responder, services: Services
 ) -> None:
-    state = StepState.unpack(request.action["value"])
-    ref, step = state.ref(request.workspace.key), state.step
-    await services.labelling.give(ref, request.user, step.reply, step.given)
-    carried = TriageState(history=(*_carried(request).history, step)[-_UNDO_DEPTH:])
-    draw = partial(_view, request, services, ref, carried, after=step.reply)
+    state = ReplyState.unpack(request.action["value"])
+    ref = state.ref(request.workspace.key)
+    assert state.reply
+    click = Click(state.reply, TRIAGE_BUTTONS[request.action["action_id"]], state.edited_ts)
+    change = (await services.labelling.give(ref, request.user, click)).change
+    assert change
+    draw = partial(
+        _view, request, services, ref, _carried(request).after(change), after=state.reply
+    )
     responder.after_ack(redraws.redraw(request.view["id"], responder, draw))
 
 
 async def back(
     redraws: Redraws, request: Request, responder: Responder, services: Services
 ) -> None:
-    state = BackState.unpack(request.action["value"])
+    state = ReplyState.unpack(request.action["value"])
     ref = state.ref(request.workspace.key)
     await redraws.redraw(
         request.view["id"],
@@ -71,11 +74,12 @@ async def back(
 async def undo(
     redraws: Redraws, request: Request, responder: Responder, services: Services
 ) -> None:
-    state = StepState.unpack(request.action["value"])
-    ref, step = state.ref(request.workspace.key), state.step
-    await services.labelling.take_back(ref, request.user, step.reply, step.label, step.replaced)
-    carried = TriageState(history=_carried(request).history[:-1])
-    draw = partial(_view, request, services, ref, carried, at=state.step.reply)
+    state = UndoState.unpack(request.action["value"])
+    ref = state.ref(request.workspace.key)
+    assert state.change
+    await services.labelling.take_back(ref, request.user, state.change)
+    carried = _carried(request).without(state.change)
+    draw = partial(_view, request, services, ref, carried, at=state.change.reply_ts)
     responder.after_ack(redraws.redraw(request.view["id"], responder, draw))
 
 

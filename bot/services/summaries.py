@@ -14,7 +14,8 @@ from bot.runtime.tasks import alongside
 from bot.slack.client import error_code
 from bot.views.blocks import Card
 from core.errors import StorageError
-from core.storage.store import Claim, Store
+from core.storage.store import Store
+from core.storage.summaries import Post
 from core.threads import ThreadRef
 
 # A claim is renewed while its holder lives, so this is how long a crash holds up the next press.
@@ -39,7 +40,7 @@ class Summaries:
         """The sole right to post this summary, once any other holder has finished."""
         holder = secrets.token_hex(8)
 
-        async def claim() -> Claim | None:
+        async def claim() -> Post | None:
             return await self._store.claim_summary(ref, rater, holder, LEASE)
 
         async def keep_claiming() -> None:
@@ -56,7 +57,7 @@ class Summaries:
                 yield lease
         finally:
             with suppress(StorageError):  # then the lease runs out by itself
-                await self._store.release_summary(ref, rater, holder, lease.message_ts)
+                await self._store.release_summary(ref, rater, holder, Post(lease.message_ts))
 
 
 async def publish(client: AsyncWebClient, ref: ThreadRef, earlier: str | None, card: Card) -> str:

@@ -3,9 +3,10 @@
 from bot.slack.ids import Action
 from bot.views import blocks as b
 from bot.views.state import place
-from bot.views.state.labels import Step, StepState
+from bot.views.state.labels import UndoState
 from bot.views.state.ratio import RatioState
 from core.counting.labels import Counts
+from core.counting.ratings import Change
 from core.threads import ThreadRef
 
 NOT_A_REPLY = {
@@ -15,15 +16,17 @@ NOT_A_REPLY = {
 }
 
 
-def labelled(thread: ThreadRef, step: Step, counts: Counts) -> b.Card:
-    before = step.replaced.label if step.replaced else step.label
-    was = f" (it was {before})" if before != step.label else ""
-    undo = b.button("Undo", Action.UNDO_LABEL, StepState(thread=place(thread), step=step).pack())
-    return _confirmation(f"Labelled *{step.label}*{was}.", thread, counts, undo)
+def labelled(thread: ThreadRef, change: Change, counts: Counts) -> b.Card:
+    before = change.replaced.label if change.replaced else change.label
+    was = f" (it was {before})" if before != change.label else ""
+    undo = b.button(
+        "Undo", Action.UNDO_LABEL, UndoState(thread=place(thread), change=change).pack()
+    )
+    return _confirmation(f"Labelled *{change.label}*{was}.", thread, counts, undo)
 
 
-def undone(thread: ThreadRef, step: Step, counts: Counts) -> b.Card:
-    now = f"is *{step.replaced.label}* again" if step.replaced else "has no label"
+def undone(thread: ThreadRef, change: Change, counts: Counts) -> b.Card:
+    now = f"is *{change.replaced.label}* again" if change.replaced else "has no label"
     return _confirmation(f"Undone: that reply {now}.", thread, counts)
 
 

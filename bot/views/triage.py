@@ -3,8 +3,9 @@
 from bot.slack.ids import TRIAGE_BUTTONS, Action, BlockId, Dialog
 from bot.views import blocks as b
 from bot.views.state import place
-from bot.views.state.labels import BackState, Step, StepState, TriageState
-from core.counting.progress import Mark, Progress
+from bot.views.state.labels import ReplyState, TriageState, UndoState
+from core.counting.progress import Progress
+from core.counting.ratings import Rating
 from core.text.markup import shown
 from core.threads import Message
 from core.wording import clipped, meter
@@ -30,13 +31,14 @@ def reply_view(progress: Progress, reply: Message, url: str, state: TriageState)
     assert progress.thread
     position, total = progress.thread.positions[reply.ts], len(progress.replies)
     done = total - len(progress.waiting)
-    mark = progress.mark(reply.ts)
+    mark = progress.ratings.get(reply.ts)
     choices = [
         b.button(
             label.capitalize(),
             action,
-            # The reply and its old label travel with the button, so a late click is still right.
-            _on(progress, Step(reply=reply.ts, given=Mark(label, reply.edited_ts), replaced=mark)),
+            ReplyState(
+                thread=place(progress.ref), reply=reply.ts, edited_ts=reply.edited_ts
+            ).pack(),
             "primary" if mark and mark.label == label else None,
         )
         for action, label in TRIAGE_BUTTONS.items()
@@ -66,18 +68,20 @@ def finished(progress: Progress, card: b.Card, state: TriageState) -> b.Block:
 def _ways_back(progress: Progress, position: int, state: TriageState) -> list[b.Block]:
     buttons = []
     if position:
-        back = BackState(thread=place(progress.ref), reply=progress.replies[position - 1].ts)
+        back = ReplyState(thread=place(progress.ref), reply=progress.replies[position - 1].ts)
         buttons.append(b.button("Back", Action.TRIAGE_BACK, back.pack()))
     if state.history:
-        buttons.append(b.button("Undo", Action.TRIAGE_UNDO, _on(progress, state.history[-1])))
+        buttons.append(
+            b.button(
+                "Undo",
+                Action.TRIAGE_UNDO,
+                UndoState(thread=place(progress.ref), change=state.history[-1]).pack(),
+            )
+        )
     return [b.actions(*buttons, block_id=BlockId.WAYS_BACK)] if buttons else []
 
 
-def _on(progress: Progress, step: Step) -> str:
-    return StepState(thread=place(progress.ref), step=step).pack()
-
-
-def _standing(reply: Message, mark: Mark | None) -> str:
+def _standing(reply: Message, mark: Rating | None) -> str:
     if not mark:
         return ""
     if mark.is_older_than(reply):

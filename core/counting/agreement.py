@@ -49,11 +49,11 @@ def agreements(
 ) -> list[Agreement]:
     """One result for each other rater who has a pair in common with this one."""
     mine = {
-        reply.ts: mark.label
+        reply.ts: label
         for reply in progress.replies
         if reply.author != progress.rater
-        and (mark := progress.mark(reply.ts))
-        and mark.label in COUNTED
+        and (label := progress.label_of(reply.ts))
+        and label in COUNTED
     }
     results = [
         _agreement(mine, theirs, rater if rater in sharing and progress.rater in sharing else None)

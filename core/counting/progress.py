@@ -2,39 +2,27 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
 
 from core.counting.labels import Counts, Label
+from core.counting.ratings import Rating
 from core.threads import Message, Thread, ThreadRef
-
-
-class Mark(NamedTuple):
-    """A label, and the edit timestamp of the version of the reply that it was given to."""
-
-    label: Label
-    edited_ts: str | None = None
-
-    def is_older_than(self, reply: Message) -> bool:
-        return Decimal(reply.edited_ts or 0) > Decimal(self.edited_ts or 0)
-
-
-class Rating(NamedTuple):
-    mark: Mark
-    labelled_at: datetime
-    reply_deleted: bool = False
 
 
 @dataclass(frozen=True)
 class Progress:
-    """One rater's work on one thread. `thread` is None where it could not be read."""
+    """One rater's work on one thread.
+
+    `thread` is None where it was not read. `is_sample` says that the rater chose a random order.
+    """
 
     ref: ThreadRef
     rater: str
     stored: Mapping[str, Rating]
     thread: Thread | None
+    is_sample: bool = False
 
     @cached_property
     def ratings(self) -> dict[str, Rating]:
@@ -53,7 +41,7 @@ class Progress:
 
     @cached_property
     def counts(self) -> Counts:
-        return Counts.of(rating.mark.label for rating in self.ratings.values())
+        return Counts.of(rating.label for rating in self.ratings.values())
 
     @cached_property
     def waiting(self) -> list[Message]:
@@ -61,7 +49,7 @@ class Progress:
         return [
             reply
             for reply in self.replies
-            if (mark := self.mark(reply.ts)) is None or mark.is_older_than(reply)
+            if (rating := self.ratings.get(reply.ts)) is None or rating.is_older_than(reply)
         ]
 
     @property
@@ -72,9 +60,12 @@ class Progress:
     def days(self) -> set[date]:
         return {rating.labelled_at.date() for rating in self.ratings.values()}
 
-    def mark(self, reply_ts: str) -> Mark | None:
+    def label_of(self, reply_ts: str) -> Label | None:
         rating = self.ratings.get(reply_ts)
-        return rating.mark if rating else None
+        return rating.label if rating else None
+
+    def mark(self, reply_ts: str) -> Rating | None:
+        return self.ratings.get(reply_ts)
 
     def next_waiting(self, after: str | None = None) -> Message | None:
         """The next reply to label, going round to any that were passed over."""

@@ -3,9 +3,10 @@
 import asyncio
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar
 
 from alembic import command
@@ -13,9 +14,10 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, OperationalError, SQLAlchemyError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError, SQLAlchemyError
 
 from core.errors import InputError, StorageError
+from core.storage.workers import Workers
 
 T = TypeVar("T")
 
@@ -23,6 +25,9 @@ T = TypeVar("T")
 _LOCK_WAIT = 2.0
 _COMMIT_BY = 2.3
 _ANSWER_BY = 2.6
+_CLOSE_BY = 0.5
+_SCRUB_TRIES = 5
+_SCRUB_WAIT = 0.1
 _PATIENT_LOCK_WAIT = 60
 _POSTGRES_CONNECTIONS = 4
 _MIGRATION_LOCK = 0x746F6E65
@@ -38,14 +43,17 @@ _CAUSES = {
 }
 
 
+class InDoubtError(StorageError):
+    """A commit was sent and not answered, so it may yet take effect."""
+
+
 class Database:
     def __init__(self, url: str) -> None:
         self.engine = _engine(_parse(url))
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         self.file = Path(self.engine.url.database or "").absolute() if self.is_sqlite else None
         # SQLite has one writer at a time, and a queue is fairer than its sleep-and-retry.
-        workers = 1 if self.is_sqlite else _POSTGRES_CONNECTIONS
-        self._workers = ThreadPoolExecutor(workers, thread_name_prefix="database")
+        self._workers = Workers(1 if self.is_sqlite else _POSTGRES_CONNECTIONS)
 
     def __str__(self) -> str:
         if self.file:
@@ -79,26 +87,44 @@ class Database:
             raise self._cannot_open(_cause(error)) from error
 
     async def run(self, work: Callable[[Connection], T], *, patient: bool = False) -> T:
-        """Commit `work` in time for an ack, or not at all. Patient work has no deadline."""
+        """Commit `work` in time for an ack, or not at all. Patient work has no deadline.
+
+        After any `StorageError` but `InDoubtError`, nothing was committed and nothing will be.
+        """
         commit_by = None if patient else time.monotonic() + _COMMIT_BY
-        done = asyncio.wrap_future(self._workers.submit(self._transact, work, commit_by))
+        fate = Lock()  # taken once: by the worker to commit, or from here to forbid that
+        done = self._workers.submit(partial(self._transact, work, commit_by, fate))
         try:
             async with asyncio.timeout(None if patient else _ANSWER_BY):
-                return await done
+                return await asyncio.wrap_future(done)
         except (SQLAlchemyError, TimeoutError) as error:
-            raise StorageError(f"The database is not available: {_cause(error)}.") from error
+            in_doubt = not fate.acquire(blocking=False) and _went_unanswered(error)
+            kind = InDoubtError if in_doubt else StorageError
+            raise kind(f"The database is not available: {_cause(error)}.") from error
+
+    async def scrub(self) -> None:
+        """Empty SQLite's write-ahead log, which still holds the rows that were deleted.
+
+        A long reader, such as a backup, prevents that. Then it falls to the next call.
+        """
+        for _ in range(_SCRUB_TRIES if self.is_sqlite else 0):
+            if await self.run(_truncate_log, patient=True):
+                return
+            await asyncio.sleep(_SCRUB_WAIT)
 
     def close(self) -> None:
-        self._workers.shutdown()
+        self._workers.stop(_CLOSE_BY)
         self.engine.dispose()
 
-    def _transact(self, work: Callable[[Connection], T], commit_by: float | None) -> T:
+    def _transact(
+        self, work: Callable[[Connection], T], commit_by: float | None, fate: "Lock"
+    ) -> T:
         with self.engine.begin() as connection:
             if commit_by is None and not self.is_sqlite:
                 connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
             result = work(connection)
-            if commit_by and time.monotonic() > commit_by:
-                raise TimeoutError  # the user is about to be told that it was not saved
+            if (commit_by and time.monotonic() > commit_by) or not fate.acquire(blocking=False):
+                raise TimeoutError
             return result
 
     def _upgrade(self) -> None:
@@ -169,6 +195,19 @@ def _is_current(connection: Connection) -> bool:
             "upgrade tonecheck, or restore a backup."
         )
     return revision == scripts.get_current_head()
+
+
+def _truncate_log(connection: Connection) -> bool:
+    """Labels wait for as long as this does, so it waits only briefly for readers."""
+    connection.exec_driver_sql(f"PRAGMA busy_timeout = {int(_SCRUB_WAIT * 1000)}")
+    try:
+        return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
+    finally:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout = {int(_LOCK_WAIT * 1000)}")
+
+
+def _went_unanswered(error: Exception) -> bool:
+    return not isinstance(error, DBAPIError) or error.connection_invalidated
 
 
 def _cause(error: Exception) -> str:

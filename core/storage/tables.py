@@ -2,8 +2,18 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import DateTime, Dialect, Index, String, TypeDecorator
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    Index,
+    MetaData,
+    String,
+    Table,
+    TypeDecorator,
+)
 
 
 class UtcDateTime(TypeDecorator[datetime]):
@@ -19,52 +29,68 @@ class UtcDateTime(TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
-class Base(DeclarativeBase):
-    type_annotation_map = {str: String(64), datetime: UtcDateTime}  # noqa: RUF012
+_ID = String(64)
 
 
-class LabelRow(Base):
-    __tablename__ = "labels"
-    __table_args__ = (
-        Index("labels_by_thread", "workspace", "channel", "thread_ts", "rater"),
-        Index("labels_by_rater", "workspace", "rater", "labelled_at"),
-        Index("labels_by_age", "labelled_at"),
-    )
+def _key(*names: str) -> list[Column[str]]:
+    return [Column(name, _ID, primary_key=True) for name in names]
 
-    workspace: Mapped[str] = mapped_column(primary_key=True)
-    channel: Mapped[str] = mapped_column(primary_key=True)
-    reply_ts: Mapped[str] = mapped_column(primary_key=True)
-    rater: Mapped[str] = mapped_column(primary_key=True)
-    thread_ts: Mapped[str]
-    label: Mapped[str]
-    edited_ts: Mapped[str | None]
-    labelled_at: Mapped[datetime]
+
+SCHEMA = MetaData()
+
+LABELS = Table(
+    "labels",
+    SCHEMA,
+    *_key("workspace", "channel", "reply_ts", "rater"),
+    Column("thread_ts", _ID, nullable=False),
+    Column("label", _ID, nullable=False),
+    Column("edited_ts", _ID),
+    Column("labelled_at", UtcDateTime, nullable=False),
     # A flag and not a deletion: Slack can also hide old replies, and later show them again.
-    reply_deleted: Mapped[bool]
+    Column("reply_deleted", Boolean, nullable=False),
+    Column("version", BigInteger, nullable=False, server_default="0"),
+    Index("labels_by_thread", "workspace", "channel", "thread_ts", "rater"),
+    Index("labels_by_rater", "workspace", "rater", "labelled_at"),
+    Index("labels_by_age", "labelled_at"),
+)
 
+# Where a rater's summary is posted, who is posting it now, and when a post went unanswered.
+SUMMARIES = Table(
+    "summaries",
+    SCHEMA,
+    *_key("workspace", "channel", "thread_ts", "rater"),
+    Column("message_ts", _ID),
+    Column("holder", _ID),
+    Column("touched_at", UtcDateTime, nullable=False),
+    Column("doubted_at", UtcDateTime),
+)
 
-class _RaterAndThread(Base):
-    __abstract__ = True
+# A rater's choice to be named to others who made the same choice.
+SHARES = Table(
+    "shares",
+    SCHEMA,
+    *_key("workspace", "channel", "thread_ts", "rater"),
+    Column("shared_at", UtcDateTime, nullable=False),
+)
 
-    workspace: Mapped[str] = mapped_column(primary_key=True, sort_order=-1)
-    channel: Mapped[str] = mapped_column(primary_key=True, sort_order=-1)
-    thread_ts: Mapped[str] = mapped_column(primary_key=True, sort_order=-1)
-    rater: Mapped[str] = mapped_column(primary_key=True, sort_order=-1)
+# A rater's choice to take a thread's replies in a random order.
+SAMPLES = Table(
+    "samples",
+    SCHEMA,
+    *_key("workspace", "channel", "thread_ts", "rater"),
+    Column("chosen_at", UtcDateTime, nullable=False),
+)
 
+# A workspace that removed the app or revoked its token, and has not come back.
+DEPARTURES = Table(
+    "departures", SCHEMA, *_key("workspace"), Column("left_at", UtcDateTime, nullable=False)
+)
 
-class SummaryRow(_RaterAndThread):
-    """Where a rater's summary is posted, and who is posting it right now."""
-
-    __tablename__ = "summaries"
-
-    message_ts: Mapped[str | None]
-    holder: Mapped[str | None]
-    touched_at: Mapped[datetime]
-
-
-class ShareRow(_RaterAndThread):
-    """A rater's choice to be named to others who made the same choice."""
-
-    __tablename__ = "shares"
-
-    shared_at: Mapped[datetime]
+# Every table of raters' rows, with the column that tells a row's age. Forgetting, retention and
+# moving all go by this list.
+DATED_BY = {
+    LABELS: LABELS.c.labelled_at,
+    SUMMARIES: SUMMARIES.c.touched_at,
+    SHARES: SHARES.c.shared_at,
+    SAMPLES: SAMPLES.c.chosen_at,
+}

@@ -1,33 +1,68 @@
-"""What the controls for labelling carry."""
+"""What the controls for labelling carry. Aliases read the values that 0.1 drew."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, Self
+
+from pydantic import AliasChoices, AliasPath, BeforeValidator, Field
 
 from bot.views.state import OnThread, State
-from core.counting.labels import Label
-from core.counting.progress import Mark
+from core.counting.ratings import Change
+
+_UNDO_DEPTH = 20  # as many changes as a dialog's metadata holds
 
 
-class Step(State):
-    """A label for one reply, with all that is needed to take it back."""
-
-    reply: str
-    given: Mark
-    replaced: Mark | None = None
-
-    @property
-    def label(self) -> Label:
-        return self.given.label
+def _from_step(change: Any) -> Any:
+    """0.1 carried a step, with no version and no date."""
+    if not isinstance(change, dict):
+        return change
+    replaced = change.get("replaced") and [*change["replaced"], datetime.now(UTC)]
+    return change["reply"], change["given"][0], 0, replaced
 
 
-class StepState(OnThread):
-    step: Step
+CarriedChange = Annotated[Change, BeforeValidator(_from_step)]
 
 
-class BackState(OnThread):
-    reply: str
+class Guarded(State):
+    """`pressed` is when this button was pressed, if that press is what redrew it."""
+
+    pressed: int | None = None
 
 
-class SharingState(OnThread):
+class UndoState(OnThread, Guarded):
+    change: CarriedChange | None = Field(None, validation_alias=AliasChoices("change", "step"))
+
+
+class ReplyState(OnThread, Guarded):
+    """The reply that a button labels or goes to, as it was drawn, so a late click is still right."""
+
+    reply: str | None = Field(
+        None, validation_alias=AliasChoices("reply", AliasPath("step", "reply"))
+    )
+    edited_ts: str | None = Field(
+        None, validation_alias=AliasChoices("edited_ts", AliasPath("step", "given", 1))
+    )
+
+
+class SharingState(OnThread, Guarded):
     share: bool
 
 
+class ForgetState(OnThread, Guarded):
+    """What the question was about. From 0.1, it is any number of the labels that 0.1 stored."""
+
+    labels: int | None = None
+    version: int = 0
+
+
 class TriageState(State):
-    history: tuple[Step, ...] = ()
+    """`shuffled` says that the dialog goes in the sample's order."""
+
+    history: tuple[CarriedChange, ...] = ()
+    shuffled: bool = False
+
+    def after(self, change: Change) -> Self:
+        return self.model_copy(update={"history": (*self.history, change)[-_UNDO_DEPTH:]})
+
+    def without(self, change: Change) -> Self:
+        rest = tuple(each for each in self.history if each[:3] != change[:3])
+        return self.model_copy(update={"history": rest})

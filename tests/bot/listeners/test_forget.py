@@ -4,7 +4,7 @@ from tests.harness import words
 
 
 async def labels(slack, rater="UANA", workspace="TSTANDIN"):
-    return await slack.bots[0].store.count_labels(workspace, rater, None)
+    return (await slack.bots[0].store.holding(workspace, rater)).labels
 
 
 async def test_forget_asks_first_and_takes_only_what_was_asked(slack):

@@ -10,19 +10,19 @@ from sqlalchemy import inspect
 from core import InputError
 from core.errors import StorageError
 from core.storage.database import Database
-from core.storage.tables import Base
+from core.storage.tables import SCHEMA
 
 
 def test_the_models_and_the_migrations_agree(store):
     with store.database.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
-        for name, table in Base.metadata.tables.items():
+        assert compare_metadata(MigrationContext.configure(connection), SCHEMA) == []
+        for name, table in SCHEMA.tables.items():
             key = inspect(connection).get_pk_constraint(name)["constrained_columns"]
             assert key == table.primary_key.columns.keys()
 
 
 async def test_replicas_that_start_together_migrate_once(database_url):
-    context = get_context("spawn")
+    context = get_context("fork")
     with ProcessPoolExecutor(3, context, meet, [context.Barrier(3)]) as replicas:
         list(replicas.map(migrate, [database_url] * 3))
     with closing(Database(database_url)) as database, database.engine.connect() as connection:

@@ -1,0 +1,97 @@
+import asyncio
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from core import Counts, Label
+from core.counting.ratings import Click
+from core.storage import upkeep
+from core.storage.database import Database
+from core.storage.store import Store
+from core.storage.summaries import Post
+from core.storage.tables import SCHEMA
+from core.threads import ThreadRef
+
+THREAD = ThreadRef("T1", "C1", "1700000000.000100")
+ORGANISATION = THREAD._replace(workspace="E1")
+MINUTE = timedelta(minutes=1)
+
+
+@pytest.fixture(autouse=True)
+def _small_batches(monkeypatch):
+    monkeypatch.setattr(upkeep, "BATCH", 2)
+
+
+async def fill(store, rater, thread=THREAD, labels=5, label=Label.POSITIVE, summary="5.5"):
+    """A row in every table of raters' rows."""
+    for n in range(labels):
+        await store.label(thread, rater, Click(f"1.{n}", label))
+    await store.set_sharing(thread, rater, True)
+    await store.choose_sample(thread, rater)
+    await store.claim_summary(thread, rater, "a", MINUTE)
+    await store.release_summary(thread, rater, "a", Post(summary))
+
+
+def tables_with(store, value):
+    with store.database.engine.connect() as db:
+        tables = SCHEMA.tables.items()
+        return {
+            name for name, table in tables for row in db.execute(table.select()) if value in row
+        }
+
+
+async def test_forgetting_and_expiry_cover_every_table(store):
+    await fill(store, "UOLD")
+    cut = datetime.now(UTC)
+    await fill(store, "UGONE")
+    await fill(store, "UKEPT")
+    await store.note_departure("T1")
+    assert tables_with(store, "T1") == set(SCHEMA.tables)
+    assert await store.expire(cut) == 5
+    assert await store.forget(rater="UGONE") == 5
+    assert not tables_with(store, "UOLD") and not tables_with(store, "UGONE")
+    assert tables_with(store, "UKEPT") == set(SCHEMA.tables) - {"departures"}
+    assert await store.forget(workspace="T1") == 5
+    assert not tables_with(store, "T1")
+
+
+async def test_labels_are_saved_between_the_batches_of_a_deletion(store):
+    await fill(store, "UOLD", labels=20)
+    expiry = asyncio.create_task(store.expire(datetime.now(UTC)))
+    left = set()
+    while not expiry.done():
+        await store.label(THREAD, "UNEW", Click("1.1", Label.SKIP))
+        left.add((await store.holding("T1", "UOLD")).labels)
+    assert await expiry == 20
+    assert left - {0, 20}
+
+
+async def test_a_forgotten_id_is_in_none_of_sqlites_files(tmp_path):
+    with closing(Database(f"sqlite:///{tmp_path}/labels.db")) as database:
+        database.migrate()
+        store = Store(database)
+        for rater in ("UKEPT", "UFORGOTTEN"):
+            await fill(store, rater, labels=60)
+        await store.forget(rater="UFORGOTTEN")
+        stored = b"".join(file.read_bytes() for file in tmp_path.glob("labels.db*"))
+    assert b"UKEPT" in stored and b"UFORGOTTEN" not in stored
+
+
+async def test_a_move_keeps_every_row_and_the_later_of_two_labels(store):
+    await fill(store, "U1")
+    await fill(store, "U1", ORGANISATION, labels=3, label=Label.NEGATIVE, summary=None)
+    await store.label(THREAD, "U1", Click("1.0", Label.NEUTRAL))
+    await fill(store, "U2")
+    await fill(store, "U3", THREAD._replace(workspace="T2"))
+    await store.note_departure("T1")
+    before = await store.progress(THREAD, "U2")
+
+    assert await store.move("T1", "E1") == (10, 3)
+    assert not tables_with(store, "T1")
+    assert (await store.progress(ORGANISATION, "U1")).counts == Counts(2, 1, 2)
+    after = await store.progress(ORGANISATION, "U2")
+    assert (after.stored, after.is_sample) == (before.stored, True)
+    assert await store.sharing(ORGANISATION) == {"U1", "U2"}
+    assert await store.claim_summary(ORGANISATION, "U1", "b", MINUTE) == Post("5.5")
+    assert await store.move("T1", "E1") == (0, 0)
