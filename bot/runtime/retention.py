@@ -2,20 +2,47 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from core.errors import StorageError
+from bot.slack.client import Slack
+from core.errors import InputError, StorageError
 from core.storage.store import Store
 
 logger = logging.getLogger(__name__)
 
+# Revoking is also how a token is replaced, and Slack may uninstall an app when its installer
+# leaves. Slack's policy allows 14 business days.
+GRACE = timedelta(days=7)
 _EXPIRE_EVERY_SECONDS = 3600
 
 
-async def keep_expiring(store: Store, retention: timedelta) -> None:
+async def expire_once(store: Store, retention: timedelta | None) -> int:
+    """Delete what is past `retention`, and workspaces past their grace. Returns the labels."""
+    now = datetime.now(UTC)
+    labels = await store.expire(now - retention) if retention else 0
+    for workspace, left_at in (await store.departures()).items():
+        if left_at + GRACE <= now:
+            gone = await store.forget(workspace=workspace)
+            logger.warning("deleted workspace=%s labels=%d", workspace, gone)
+            labels += gone
+    await store.database.scrub()  # in case a reader stood in the way of an earlier one
+    return labels
+
+
+async def keep_expiring(store: Store, retention: timedelta | None, slack: Slack) -> None:
     while True:
         try:
-            logger.info("expired labels=%d", await store.expire(datetime.now(UTC) - retention))
+            await _stay_if_still_installed(store, slack)
+            if labels := await expire_once(store, retention):
+                logger.info("expired labels=%d", labels)
         except StorageError:
             logger.exception("could not expire old labels")
         await asyncio.sleep(_EXPIRE_EVERY_SECONDS)
+
+
+async def _stay_if_still_installed(store: Store, slack: Slack) -> None:
+    """Not only at the start: news of an old token's end can reach a bot that has the new one."""
+    if await store.departures():
+        with suppress(InputError):  # the token does not work
+            await store.cancel_departure((await slack.identify()).key)

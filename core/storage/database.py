@@ -60,6 +60,11 @@ class Database:
             return str(self.file)
         return self.engine.url.set(query={}).render_as_string(hide_password=True)
 
+    @property
+    def waiting(self) -> int:
+        """How many transactions are queued for a connection."""
+        return self._workers.waiting
+
     def is_current(self) -> bool:
         """Whether there is nothing to migrate. It changes nothing."""
         if self.file and not self.file.exists():

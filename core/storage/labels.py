@@ -1,11 +1,12 @@
 """Labels. Every change is one write, made only if the version that was read is still there."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import datetime
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Insert, bindparam, func, select
 
 from core.counting.labels import Counts, Label
 from core.counting.progress import Progress
@@ -15,9 +16,16 @@ from core.storage.rows import Rows, key, transaction
 from core.storage.tables import LABELS, SAMPLES
 from core.threads import ThreadRef
 
-_RATINGS = LABELS.select()
+# A label is the hot path, and building a statement costs more than running it.
+_ONE = {name: bindparam(f"is_{name}") for name in ("workspace", "channel", "rater", "reply_ts")}
+_ALL = {name: bindparam(f"is_{name}") for name in ("workspace", "channel", "rater", "thread_ts")}
+_RATING = LABELS.select().filter_by(**_ONE)
+_UPDATE = LABELS.update().filter_by(**_ONE, version=bindparam("is_version"))
+_DELETE = LABELS.delete().filter_by(**_ONE, version=bindparam("is_version"))
 _COUNTS = (
-    select(LABELS.c.label, func.count()).where(~LABELS.c.reply_deleted).group_by(LABELS.c.label)
+    select(LABELS.c.label, func.count())
+    .filter_by(**_ALL, reply_deleted=False)
+    .group_by(LABELS.c.label)
 )
 
 
@@ -63,7 +71,8 @@ class Labels(Rows):
     def progress(self, db: Connection, thread: ThreadRef, rater: str) -> Progress:
         """All that the database knows of it: the thread itself is left unread."""
         theirs = key(thread, rater=rater)
-        ratings = {row.reply_ts: _read(row) for row in db.execute(_RATINGS.filter_by(**theirs))}
+        labels = db.execute(LABELS.select().filter_by(**theirs))
+        ratings = {row.reply_ts: _read(row) for row in labels}
         sample = db.execute(SAMPLES.select().filter_by(**theirs)).first()
         return Progress(thread, rater, ratings, None, is_sample=sample is not None)
 
@@ -130,13 +139,18 @@ class Labels(Rows):
         """Whether `old` was still there to be replaced."""
         label = _label_key(thread, rater, reply_ts)
         values = new._asdict() | {"thread_ts": thread.ts} if new else {}
-        write: Any
-        if old:
-            write = LABELS.update() if new else LABELS.delete()
-            write = write.filter_by(**label, version=old.version)
-        else:
-            write, values = self._insert(LABELS).on_conflict_do_nothing(), label | values
-        return db.execute(write.returning(LABELS.c.version), values).first() is not None
+        if not old:
+            return db.execute(self._add, label | values).first() is not None
+        expected = _bound(label | {"version": old.version})
+        return db.execute(_UPDATE if new else _DELETE, expected | values).rowcount == 1
+
+    @cached_property
+    def _add(self) -> Insert:
+        return self._insert(LABELS).on_conflict_do_nothing().returning(LABELS.c.version)
+
+
+def _bound(columns: Mapping[str, object]) -> dict[str, object]:
+    return {f"is_{name}": value for name, value in columns.items()}
 
 
 def _label_key(thread: ThreadRef, rater: str, reply_ts: str) -> dict[str, str]:
@@ -144,7 +158,7 @@ def _label_key(thread: ThreadRef, rater: str, reply_ts: str) -> dict[str, str]:
 
 
 def _rating(db: Connection, thread: ThreadRef, rater: str, reply_ts: str) -> Rating | None:
-    row = db.execute(_RATINGS.filter_by(**_label_key(thread, rater, reply_ts))).first()
+    row = db.execute(_RATING, _bound(_label_key(thread, rater, reply_ts))).first()
     return _read(row) if row else None
 
 
@@ -153,4 +167,4 @@ def _read(row: Any) -> Rating:
 
 
 def _counts(db: Connection, thread: ThreadRef, rater: str) -> Counts:
-    return Counts(**dict(db.execute(_COUNTS.filter_by(**key(thread, rater=rater))).all()))
+    return Counts(**dict(db.execute(_COUNTS, _bound(key(thread, rater=rater))).all()))

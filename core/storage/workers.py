@@ -27,6 +27,10 @@ class Workers:
         self._jobs.put((future, job))
         return future
 
+    @property
+    def waiting(self) -> int:
+        return self._jobs.qsize()
+
     def stop(self, seconds: float) -> None:
         """Wait that long at most for the jobs in hand."""
         deadline = time.monotonic() + seconds

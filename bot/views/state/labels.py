@@ -33,7 +33,7 @@ class UndoState(OnThread, Guarded):
 
 
 class ReplyState(OnThread, Guarded):
-    """The reply that a button labels or goes to, as it was drawn, so a late click is still right."""
+    """The reply that a button labels or goes to, as drawn, so a late click is still right."""
 
     reply: str | None = Field(
         None, validation_alias=AliasChoices("reply", AliasPath("step", "reply"))

@@ -7,7 +7,7 @@ async def test_a_label_is_confirmed_privately_in_its_thread(slack):
     assert "Labelled *negative*" in words(card)
     assert "2 positive · 0 neutral · 1 negative · 1 skipped" in words(card)
     assert card["thread_ts"] == thread.ts
-    assert set(slack.calls) <= {"auth.test", "apps.connections.open"}
+    assert set(slack.calls) <= {"auth.test", "apps.connections.open", "chat.postEphemeral"}
     assert "Ratio 2 : 1" in words(await slack.ana.press("show_ratio"))
 
 
