@@ -31,7 +31,7 @@ async def export_csv(request: Request, responder: Responder, services: Services)
             link=request.workspace.link_to(progress.ref, reply.ts),
             time=utc_time(reply.sent_at),
             text="\n".join([editable(reply.text), *(f"[{name}]" for name in reply.files)]).strip(),
-            label=mark.label if (mark := progress.mark(reply.ts)) else "",
+            label=progress.label_of(reply.ts) or "",
         )
         for reply in replies
     ]

@@ -30,10 +30,13 @@ async def expire_once(store: Store, retention: timedelta | None) -> int:
     return labels
 
 
-async def keep_expiring(store: Store, retention: timedelta | None, slack: Slack) -> None:
+async def keep_expiring(
+    store: Store, retention: timedelta | None, slack: Slack | None = None
+) -> None:
     while True:
         try:
-            await _stay_if_still_installed(store, slack)
+            if slack:
+                await _stay_if_still_installed(store, slack)
             if labels := await expire_once(store, retention):
                 logger.info("expired labels=%d", labels)
         except StorageError:

@@ -20,7 +20,8 @@ class Reports:
     async def refresh(self, asker: Asker, ref: ThreadRef, *, fresh: bool = True) -> Report:
         """Read the thread, and note what has gone from it. Failing that, the asker's own counts."""
         # Labels first: one given during the read may be for a reply that the read did not see.
-        stored = await self._store.ratings(ref, asker.user)
+        progress = await self._store.progress(ref, asker.user)
+        stored = progress.stored
         try:
             thread = (await self._threads.read(asker, ref, fresh=fresh)).thread
         except UnreadableError as error:
@@ -29,7 +30,7 @@ class Reports:
             return await self.stored(asker, ref, explain(error))
         if thread.ref != ref:
             return await self.on(asker, thread)
-        progress = Progress(ref, asker.user, stored, thread)
+        progress = replace(progress, thread=thread)
         if fresh:
             await self._note_deletions(progress)
         elif any(ts not in thread.positions and not r.reply_deleted for ts, r in stored.items()):
@@ -38,14 +39,14 @@ class Reports:
 
     async def on(self, asker: Asker, thread: Thread) -> Report:
         """On a thread in hand. It calls Slack for nothing, and changes nothing."""
-        stored = await self._store.ratings(thread.ref, asker.user)
-        return _report(asker, Progress(thread.ref, asker.user, stored, thread))
+        progress = await self._store.progress(thread.ref, asker.user)
+        return _report(asker, replace(progress, thread=thread))
 
     async def stored(self, asker: Asker, ref: ThreadRef, problem: str | None = None) -> Report:
         """From the database alone."""
         ref = await self._store.thread_of(ref, asker.user)
-        stored = await self._store.ratings(ref, asker.user)
-        return replace(_report(asker, Progress(ref, asker.user, stored, None)), problem=problem)
+        progress = await self._store.progress(ref, asker.user)
+        return replace(_report(asker, progress), problem=problem)
 
     async def _note_deletions(self, progress: Progress) -> None:
         """So that the running counts, which never read the thread, agree with the card."""

@@ -64,9 +64,6 @@ class Progress:
         rating = self.ratings.get(reply_ts)
         return rating.label if rating else None
 
-    def mark(self, reply_ts: str) -> Rating | None:
-        return self.ratings.get(reply_ts)
-
     def next_waiting(self, after: str | None = None) -> Message | None:
         """The next reply to label, going round to any that were passed over."""
         later = (reply for reply in self.waiting if Decimal(reply.ts) > Decimal(after or 0))

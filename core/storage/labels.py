@@ -76,9 +76,6 @@ class Labels(Rows):
         sample = db.execute(SAMPLES.select().filter_by(**theirs)).first()
         return Progress(thread, rater, ratings, None, is_sample=sample is not None)
 
-    async def ratings(self, thread: ThreadRef, rater: str) -> dict[str, Rating]:
-        return dict((await self.progress(thread, rater)).stored)
-
     @transaction
     def flag_replies(
         self, db: Connection, thread: ThreadRef, replies: Collection[str], *, deleted: bool

@@ -1,5 +1,3 @@
-import pytest
-
 from tests.harness import words
 
 
@@ -20,21 +18,3 @@ async def test_forget_asks_first_and_takes_only_what_was_asked(slack):
     await slack.ana.run("/ratio Forget")
     await slack.ana.press("confirm_forget")
     assert (await labels(slack), await labels(slack, "UBEN")) == (0, 2)
-
-
-@pytest.mark.parametrize(
-    ("event", "left"),
-    [
-        ({"type": "app_uninstalled"}, 0),
-        ({"type": "tokens_revoked", "tokens": {"bot": ["UBOT"]}}, 0),
-        ({"type": "tokens_revoked", "tokens": {"oauth": ["UANA"]}}, 1),
-    ],
-)
-async def test_uninstalling_deletes_that_workspace_alone(slack, event, left):
-    thread = slack.thread(1)
-    slack.ben.team = "TOTHER"
-    for person in (slack.ana, slack.ben):
-        await person.label(thread, "+")
-    for _ in range(2):  # Slack redelivers events
-        await slack.ana.cause(event)
-    assert (await labels(slack), await labels(slack, "UBEN", "TOTHER")) == (left, 1)

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from core.storage import store
+from core.storage import rows
 from tests.harness import GENERAL, controls, words
 
 
@@ -78,14 +78,14 @@ async def test_deleted_and_edited_replies(slack):
 async def test_compare_warns_only_about_different_days(slack, monkeypatch):
     first, second = slack.thread(3), slack.thread(2)
     compare = f"/ratio compare {first.link} {second.link}"
-    monkeypatch.setattr(store, "_now", lambda: datetime(2026, 3, 1, tzinfo=UTC))
+    monkeypatch.setattr(rows, "now", lambda: datetime(2026, 3, 1, tzinfo=UTC))
     await slack.ana.label(first, "++-")
     await slack.ben.label(second, "+-")
     assert "no counted labels on the second" in words(await slack.ana.run(compare))
     await slack.ana.label(second, "+-")
     card = words(await slack.ana.run(compare))
     assert "2 : 1" in card and "1 : 1" in card and "different days" not in card
-    monkeypatch.setattr(store, "_now", lambda: datetime(2026, 3, 2, tzinfo=UTC))
+    monkeypatch.setattr(rows, "now", lambda: datetime(2026, 3, 2, tzinfo=UTC))
     await slack.ana.label(second, "+")
     assert "different days" in words(await slack.ana.run(compare))
     same = f"/ratio compare {first.link} {slack.link(first, 0)}"
