@@ -47,11 +47,15 @@ class Responder:
             with suppress(*SLACK_FAILURES):
                 if await self.update_dialog(b.with_notice(self._view, card), retry=False):
                     return
-            await self._by_first_way(card, self._by_url, self._in_channel)
+            await self.tell_by_message(card)
         elif self._thread_ts:  # a response URL would put it in the channel, out of sight
             await self._by_first_way(card, self._in_channel, self._in_new_dialog)
         else:
             await self._by_first_way(card, self._by_url, self._in_channel, self._in_new_dialog)
+
+    async def tell_by_message(self, card: b.Card) -> None:
+        """For what must not be lost with a dialog."""
+        await self._by_first_way(card, self._by_url, self._in_channel)
 
     async def replace(self, card: b.Card) -> None:
         """In place of the card that holds the control that was used."""

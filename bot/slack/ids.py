@@ -44,6 +44,7 @@ class Action(StrEnum):
     TRIAGE_SKIP = "triage_skip"
     TRIAGE_BACK = "triage_back"
     TRIAGE_NEXT = "triage_next"
+    TRIAGE_STOP = "triage_stop"
     TRIAGE_UNDO = "triage_undo"
 
 
@@ -60,6 +61,7 @@ class BlockId(StrEnum):
     DENOMINATOR = "denominator"
     NOTICE = "notice"
     SUMMARY = "summary"
+    CHOICES = "choices"
     WAYS_BACK = "ways_back"
 
 

@@ -135,17 +135,19 @@ def notice(text: str, *buttons: Block) -> Card:
 
 
 def with_notice(view: Block, card: Card) -> Block:
-    """An open dialog, with a card on top in place of the last one put there."""
+    """An open dialog, with a card in place of the last: on top, but moving no labelling button."""
     top = [*card.blocks, divider()]
     named = [block | {"block_id": f"{BlockId.NOTICE}:{i}"} for i, block in enumerate(top)]
     rest = [block for block in view.get("blocks", []) if not _is(block, BlockId.NOTICE)]
-    return _refilled(view, named + rest)
+    fixed = (BlockId.WAYS_BACK, BlockId.CHOICES)
+    at = max((i for i, block in enumerate(rest, 1) if block.get("block_id") in fixed), default=0)
+    return _refilled(view, rest[:at] + named + rest[at:])
 
 
 def with_card(view: Block, card: Card) -> Block:
     """An open dialog, with a card in place of everything but its Back and Undo."""
     ways_back = [block for block in view.get("blocks", []) if _is(block, BlockId.WAYS_BACK)]
-    return _refilled(view, card.blocks + ways_back)
+    return _refilled(view, ways_back + card.blocks)
 
 
 def while_waiting(view: Block) -> Block:
