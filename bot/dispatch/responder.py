@@ -1,5 +1,6 @@
 """The ways to answer a request. Every one of them is private."""
 
+import asyncio
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Collection, Coroutine
@@ -15,14 +16,14 @@ from core.errors import InputError
 
 logger = logging.getLogger(__name__)
 
-Work = Coroutine[Any, Any, b.Card | None]
+_HOLD_ACK_SECONDS = 1
 
 
 class Responder:
     def __init__(self, request: Request, feature: Feature, features: Collection[Feature]) -> None:
         self.feature = feature
         self._features = features
-        self.waiting: deque[Work] = deque()
+        self.waiting: deque[Awaitable[b.Card | None]] = deque()
         self._request = request
         self._slack = request.workspace.slack
         self._view = request.view
@@ -31,9 +32,18 @@ class Responder:
     def in_dialog(self) -> bool:
         return bool(self._view) and self._view.get("type") != "home"
 
-    def after_ack(self, work: Work) -> None:
+    def after_ack(self, work: Awaitable[b.Card | None]) -> None:
         """Do slow work once Slack has its ack, then tell the person what it returns."""
         self.waiting.append(work)
+
+    async def in_ack_or_after(self, work: Coroutine[Any, Any, b.Card | None]) -> b.Card | None:
+        """The work's card, if it is ready soon enough to save a call. Otherwise it follows."""
+        task = asyncio.create_task(work)
+        await asyncio.wait([task], timeout=_HOLD_ACK_SECONDS)
+        if task.done():
+            return task.result()
+        self.after_ack(task)
+        return None
 
     def require(self, feature: Feature) -> None:
         """Refuse unless the feature is on. The request then counts under it."""
