@@ -1,11 +1,12 @@
 """The `tonecheck` command. Each subcommand imports what it needs, so that the rest start fast."""
 
-import io
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from bot.terminal.exits import run_to_the_end
+from bot.terminal.options import FileOptions, Json, Rules, Words, reads_files
 
 app = typer.Typer(
     help="A private tone check for drafts, and an honest count of a thread's replies.",
@@ -15,16 +16,25 @@ app = typer.Typer(
     context_settings={"help_option_names": ["--help", "-h"]},
 )
 
-Words = Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...", show_default=False)]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-Messages = Annotated[
-    Path | None,
-    typer.Option(help="Many messages: .txt, .csv, .jsonl, a Slack export's .json, or - for lines."),
-]
-Rules = Annotated[
-    str | None,
-    typer.Option(metavar="NAME_OR_FILE", help="workplace, british, classic, semantic or a file."),
-]
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"tonecheck {version('tonecheck')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    _: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command()
@@ -40,22 +50,17 @@ def demo(
 @app.command()
 def serve() -> None:
     """Run the bot, after bringing the database up to date."""
-    import asyncio
+    from bot.terminal.operator import serve
 
-    from bot.runtime import server
-    from bot.runtime.logs import start_logging
-    from bot.settings import Settings
-
-    settings = Settings.read()
-    start_logging(settings.tonecheck_log_level)
-    asyncio.run(server.serve(settings))
+    serve()
 
 
 @app.command()
+@reads_files
 def check(
+    files: FileOptions,
     text: Words = None,
     rules: Rules = None,
-    file: Messages = None,
     conversation: Annotated[
         bool, typer.Option("--conversation", help="Read the messages as one exchange.")
     ] = False,
@@ -68,35 +73,53 @@ def check(
     from bot.terminal import tone
 
     run = tone.check_conversation if conversation else tone.check
-    highest = run(text or [], file, rules, as_json)
+    highest = run(text or [], files, rules, as_json)
     if fail_above is not None and highest > fail_above:
         raise typer.Exit(1)
 
 
 @app.command()
-def mood(text: Words = None, file: Messages = None, as_json: Json = False) -> None:
+@reads_files
+def rewrite(
+    files: FileOptions, text: Words = None, rules: Rules = None, as_json: Json = False
+) -> None:
+    """Print a text with every fix applied, or as the rewriter has it where one is set."""
+    from bot.terminal.rewrite import rewrite
+
+    rewrite(text or [], files, rules, as_json)
+
+
+@app.command()
+@reads_files
+def mood(files: FileOptions, text: Words = None, as_json: Json = False) -> None:
     """Count plainly loaded words. With no text, read standard input."""
     from bot.terminal.mood import mood
 
-    mood(text or [], file, as_json)
+    mood(text or [], files, as_json)
 
 
 # So that -3 is reported as a bad count, and not as an unknown option.
 @app.command(context_settings={"ignore_unknown_options": True})
+@reads_files
 def ratio(
+    files: FileOptions,
     counts: Annotated[list[str] | None, typer.Argument(metavar="[P U N]")] = None,
-    file: Annotated[Path | None, typer.Option(help="Count the label column of a CSV.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Show the ratio, shares and split of positive, neutral and negative counts."""
+    """Show the ratio, shares and split of typed counts, or of the labels in a table."""
     from bot.terminal.ratio import ratio
 
-    ratio(counts or [], file, as_json)
+    ratio(counts or [], files, as_json)
 
 
 @app.command()
+@reads_files
 def triage(
-    file: Annotated[Path, typer.Argument(help="A file of comments, or - to paste them.")],
+    files: FileOptions,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="FILE...", help="A file of comments, or - to paste them."),
+    ] = None,
     export: Annotated[
         Path | None, typer.Option(help="Write the labels so far to this CSV, and open no screen.")
     ] = None,
@@ -104,27 +127,60 @@ def triage(
     """Label comments from the keyboard. Running it again resumes."""
     from bot.terminal.triage import triage
 
-    triage(file, export)
-
-
-@app.command("rules")
-def list_rules(rules: Rules = None, as_json: Json = False) -> None:
-    """List the active tone rules."""
-    from bot.terminal import rules as command
-
-    command.list_rules(rules, as_json)
+    triage(paths, files, export)
 
 
 @app.command()
-def evaluate(
-    file: Annotated[Path, typer.Argument(help="A .csv or .jsonl with text and label (1 or 0).")],
+@reads_files
+def threads(
+    files: FileOptions,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="EXPORT...", help="Its zip, its folder, or part of that."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """List a Slack export's threads, to choose one with --thread."""
+    from bot.terminal.threads import list_threads
+
+    list_threads(paths, files, as_json)
+
+
+@app.command("rules")
+def list_rules(
     rules: Rules = None,
+    test: Annotated[
+        bool, typer.Option("--test", help="Run every rule's examples. Exit with 1 if one fails.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """List the active tone rules, or test them."""
+    from bot.terminal import rules as command
+
+    if not test:
+        command.list_rules(rules, as_json)
+    elif not command.try_examples(rules, as_json):
+        raise typer.Exit(1)
+
+
+@app.command()
+@reads_files
+def evaluate(
+    files: FileOptions,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="FILE...", help="A table with text and label (1 or 0)."),
+    ] = None,
+    rules: Rules = None,
+    errors: Annotated[
+        bool, typer.Option("--errors", help="List the texts that it gets wrong.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Measure the tone rules on labelled texts."""
     from bot.terminal import rules as command
 
-    command.evaluate_rules(file, rules, as_json)
+    command.evaluate_rules(paths, files, rules, errors, as_json)
 
 
 @app.command()
@@ -132,17 +188,20 @@ def manifest(
     url: Annotated[
         str | None, typer.Option(help="For HTTP mode: the address at which Slack reaches the bot.")
     ] = None,
+    org: Annotated[bool, typer.Option("--org", help="For an organisation-wide install.")] = False,
 ) -> None:
     """Print the Slack app's manifest for these settings."""
     from bot.terminal.operator import print_manifest
 
-    print_manifest(url)
+    print_manifest(url, org)
 
 
 @app.command()
 def forget(
     user: Annotated[str | None, typer.Option(metavar="ID", help="A member ID, U….")] = None,
-    workspace: Annotated[str | None, typer.Option(metavar="ID", help="A workspace ID, T….")] = None,
+    workspace: Annotated[
+        str | None, typer.Option(metavar="ID", help="A workspace ID, T…, or an organisation's, E….")
+    ] = None,
 ) -> None:
     """Delete a person's labels, or a workspace's."""
     from bot.terminal.operator import forget
@@ -152,7 +211,7 @@ def forget(
 
 @app.command()
 def doctor() -> None:
-    """Check the settings, tokens, scopes and database, and say how to mend each."""
+    """Check the settings, rules, database, tokens, scopes and rewriter, and say how to mend each."""
     from bot.terminal.doctor import doctor
 
     if not doctor():
@@ -160,15 +219,4 @@ def doctor() -> None:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    try:
-        app()
-    except Exception as error:
-        from bot.terminal.output import complain
-        from core.errors import ToneCheckError
-
-        if not isinstance(error, ToneCheckError):
-            raise
-        complain(str(error))
-        sys.exit(2)
+    run_to_the_end(app)

@@ -50,7 +50,7 @@ def message_from(raw: RawMessage, people: Container[str | None] = ()) -> Message
         author=raw.get("user") if is_by_a_person(raw, people) else None,
         text=raw.get("text") or "",
         edited_ts=(raw.get("edited") or {}).get("ts"),
-        files=tuple(file.get("name") or "a file" for file in raw.get("files") or ()),
+        files=tuple(file.get("name") or "a file" for file in raw.get("files") or () if file),
         forwarded=tuple(_forwarded(raw.get("attachments") or ())),
         reactions=_reactions(raw.get("reactions") or ()),
     )
@@ -79,5 +79,5 @@ def _reactions(reactions: Iterable[Mapping[str, Any]]) -> tuple[Reaction, ...]:
     counts: dict[str, int] = {}
     for reaction in reactions:
         name = reaction["name"].partition("::")[0]
-        counts[name] = counts.get(name, 0) + reaction["count"]
+        counts[name] = counts.get(name, 0) + reaction.get("count", 0)
     return tuple(Reaction(*each) for each in sorted(counts.items(), key=lambda each: -each[1]))

@@ -1,101 +1,119 @@
-"""Reading messages and labels from files, a record at a time."""
+"""From a command's options to its files: opening them, showing progress, and saving results."""
 
-import io
-import json
 import os
+import re
 import sys
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO
 
 from rich.console import Console
 from rich.progress import Progress
 
-from core.counting.labels import Label
+from bot.slack.links import parse_links, permalink
+from bot.terminal.options import FileOptions
+from bot.terminal.output import complain
+from core.counting.saving import write_whole
 from core.errors import InputError
-from core.files.formats import reader_for
-from core.text.markup import require_length
-from core.wording import quoted
+from core.files.reading import STANDARD_INPUT, Files
+from core.files.slack_comments import Linker
+from core.files.source import Choice
+from core.threads import ThreadRef
 
-T = TypeVar("T")
-
-STANDARD_INPUT = Path("-")
-NOT_UTF_8 = "is not UTF-8. Save it again as UTF-8 (in Excel, as “CSV UTF-8”)."
-
-_FLAGS = {"1": True, "1.0": True, "true": True, "yes": True}
-_FLAGS |= {"0": False, "0.0": False, "false": False, "no": False}
+_BIG_ENOUGH_FOR_A_BAR = 200_000
 
 
-def read_messages(path: Path) -> Generator[str, None, None]:
-    """Every message that has any text."""
-    return (text for text in _read(path, ["text"], _text) if text.strip())
+@contextmanager
+def reading(options: FileOptions, arguments: Sequence[Path] | None = None) -> Iterator[Files]:
+    """Afterwards, standard error says what was passed over."""
+    if not (paths := [*(arguments or ()), *(options.file or ())]):
+        raise InputError("Say which file to read.")
+    files = Files(paths, _choice(options), _opened)
+    yield files
+    for note in files.notes:
+        complain(note)
 
 
-def read_labels(path: Path) -> Iterator[Label | None]:
-    """Each row's label, or None for a row that has none yet."""
-    return _read(path, ["label"], _label)
+def nothing_in(files: Files, things: str) -> InputError:
+    holds = "holds" if len(files.paths) == 1 else "hold"
+    return InputError(" ".join([f"{files} {holds} no {things}.", *files.notes]))
 
 
-def read_examples(path: Path) -> Iterator[tuple[str, bool]]:
-    """Each text, and whether it should be flagged."""
-    return _read(path, ["text", "label"], lambda text, label: (_text(text), _flag(label)))
+def linker(options: FileOptions) -> Linker | None:
+    """An export does not say where its workspace is, but a link to one of its threads does."""
+    if not (found := re.search(r"(https?://[^/\s]+)/archives/(\w+)/", options.thread or "")):
+        return None
+    address, channel = found.groups()
+    return lambda thread, reply: permalink(address, ThreadRef("", channel, thread), reply)
 
 
-def read_threads(path: Path) -> Iterator[str]:
-    """Each example's thread, which training splits by."""
-    return _read(path, ["thread"], str)
-
-
-def _text(cell: object) -> str:
-    if not isinstance(cell, str | None):
-        raise InputError(f"{quoted(json.dumps(cell, default=str))} is not text.")
-    require_length(cell or "")
-    return cell or ""
-
-
-def _label(cell: object) -> Label | None:
-    return Label.parse(text) if (text := _text(cell).strip()) else None
-
-
-def _flag(cell: object) -> bool:
-    if (flag := _FLAGS.get(str(cell).strip().lower())) is None:
-        raise InputError(f"the label {quoted(str(cell))} is not 1 or 0.")
-    return flag
-
-
-def _read(path: Path, columns: Sequence[str], convert: Callable[..., T]) -> Iterator[T]:
-    name = "Standard input" if path == STANDARD_INPUT else str(path)
+def save(content: bytes, path: Path, sources: Sequence[Path]) -> None:
     try:
-        with _opened(path) as raw, io.TextIOWrapper(raw, encoding="utf-8-sig") as file:
-            for where, cells in reader_for(path, columns)(file, columns):
-                try:
-                    yield convert(*cells)
-                except InputError as error:
-                    raise InputError(f"{where}: {error}") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{name} {NOT_UTF_8}") from None
+        if path.exists() and any(os.path.samestat(path.stat(), each) for each in _stats(sources)):
+            raise InputError(f"{path} is what I am reading. Write to another file.")
+        write_whole(path, content)
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise InputError(f"{name} cannot be read: {error.strerror}.") from None
-    except InputError as error:
-        raise InputError(f"{name}, {error}") from None
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def standard_input() -> IO[bytes]:
+    """A copy, which may be closed: triage still needs the keyboard."""
+    if sys.stdin is None:
+        raise InputError("it is closed. Give the text as an argument, or name a file.")
+    return os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+
+
+def _stats(sources: Sequence[Path]) -> Iterator[os.stat_result]:
+    for source in sources:
+        for path in source.rglob("*.json") if source.is_dir() else [source]:
+            with suppress(OSError):
+                yield os.fstat(sys.stdin.fileno()) if path == STANDARD_INPUT else path.stat()
+
+
+def _choice(options: FileOptions) -> Choice:
+    thread, linked_channel = options.thread and options.thread.strip(), None
+    if thread and "/" in thread:
+        [link] = parse_links(thread, 1, "--thread https://acme.slack.com/archives/C123/p456")
+        thread, linked_channel = link.thread_ts, link.channel
+    elif digits := re.fullmatch(r"p?(\d{10})(\d{6})", thread or ""):  # the end of a link
+        thread = ".".join(digits.groups())
+    return Choice(
+        column=options.column,
+        label_column=options.label_column,
+        sheet=options.sheet,
+        channel=options.channel,
+        thread=thread,
+        linked_channel=linked_channel,
+        encoding=options.encoding,
+    )
 
 
 @contextmanager
 def _opened(path: Path) -> Iterator[IO[bytes]]:
-    if path == STANDARD_INPUT:
-        # A copy, because a text wrapper closes what it wraps, and triage still needs the keyboard.
-        with os.fdopen(os.dup(sys.stdin.fileno()), "rb") as copy:
-            yield copy
-        return
     with ExitStack() as stack:
-        file: IO[bytes] = stack.enter_context(path.open("rb"))
-        if sys.stderr.isatty() and path.is_file():
+        file = stack.enter_context(standard_input() if path == STANDARD_INPUT else path.open("rb"))
+        size = os.fstat(file.fileno()).st_size
+        if size > _BIG_ENOUGH_FOR_A_BAR and sys.stderr.isatty():
             # On a terminal, results are printed above the bar. Piped, they stay in their pipe.
             bar = Progress(
                 console=Console(stderr=True, soft_wrap=True),
                 transient=True,
                 redirect_stdout=sys.stdout.isatty(),
             )
-            file = stack.enter_context(bar).wrap_file(file, path.stat().st_size)  # type: ignore[arg-type]
+            file = stack.enter_context(bar).wrap_file(file, size, description="Reading")  # type: ignore[arg-type]
         yield file
+
+
+def read_messages(path: Path) -> Iterator[str]:
+    return Files([path]).messages()
+
+
+def read_examples(path: Path) -> Iterator[tuple[str, bool]]:
+    return (each[:2] for each in Files([path]).examples())
+
+
+def read_threads(path: Path) -> Iterator[str]:
+    return (each.extras[0] for each in Files([path]).examples("thread"))

@@ -1,8 +1,8 @@
 """`tonecheck mood`."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
+from bot.terminal.options import FileOptions
 from bot.terminal.output import one_line, show, show_json, styled
 from bot.terminal.sources import each_text, file_messages
 from core.mood import LIMIT, Mood, MoodResult, read_mood
@@ -11,12 +11,12 @@ from core.wording import counted
 _COLOURS = {Mood.POSITIVE: "green", Mood.NEUTRAL: "blue", Mood.NEGATIVE: "red"}
 
 
-def mood(words: Sequence[str], file: Path | None, as_json: bool) -> None:
+def mood(words: Sequence[str], files: FileOptions, as_json: bool) -> None:
     report = _show_record if as_json else _show_card
-    if not file:
-        each_text(words, "mood", lambda text: report(read_mood(text)))
+    if not files.file:
+        each_text(words, files, "mood", lambda text: report(read_mood(text)))
         return
-    for position, result in enumerate(map(read_mood, file_messages(words, file)), 1):
+    for position, result in enumerate(map(read_mood, file_messages(words, files)), 1):
         if as_json:
             _show_record(result)
         else:

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 
 from rich.text import Text
 
-from bot.terminal.files import read_labels
+from bot.terminal.files import reading
+from bot.terminal.options import FileOptions
 from bot.terminal.output import show, show_json, styled
 from bot.terminal.sources import each_text, refuse_both
 from core.counting.figures import compute_ratio
@@ -18,20 +18,22 @@ from core.counting.typed_counts import parse_counts
 COLOURS = {Label.POSITIVE: "green", Label.NEUTRAL: "blue", Label.NEGATIVE: "red", Label.SKIP: "dim"}
 
 
-def ratio(words: Sequence[str], file: Path | None, as_json: bool) -> None:
-    refuse_both(words, file)
-    if not file:
+def ratio(words: Sequence[str], options: FileOptions, as_json: bool) -> None:
+    refuse_both(words, options)
+    if not options.file:
         each_text(
             words,
+            options,
             "ratio",
             lambda text: _report(parse_counts(text), "Typed counts.", as_json),
             may_be_empty=True,
         )
         return
-    rows = Counter(read_labels(file))
+    with reading(options) as files:
+        rows = Counter(row.label for row in files.labels())
     counts = Counts(*(rows[label] for label in Label))
     covered = coverage(counts.labelled, rows.total(), "row", "rows")
-    _report(counts, f"The labels in {file}: {covered}.", as_json)
+    _report(counts, f"The labels in {files}: {covered}.", as_json)
 
 
 def bar(summary: Summary) -> Text:

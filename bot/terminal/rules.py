@@ -1,15 +1,29 @@
 """`tonecheck rules` and `tonecheck evaluate`."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from rich.table import Column, Table
 
 from bot.settings import RuleSettings
-from bot.terminal.files import read_examples
-from bot.terminal.output import console, show, show_json, styled
-from core.errors import InputError
-from core.tone.evaluation import THRESHOLDS, Evaluation, Rate, evaluate
+from bot.terminal.files import nothing_in, reading
+from bot.terminal.options import FileOptions
+from bot.terminal.output import console, inert, one_line, show, show_json, styled
+from core.tone.evaluation import THRESHOLDS, Evaluation, Mistake, Rate, evaluate
+from core.tone.self_test import run_examples
 from core.wording import counted
+
+
+def try_examples(rules: str | None, as_json: bool) -> bool:
+    pack = RuleSettings.read().load_rules(rules)
+    ran, failures = run_examples(pack)
+    if as_json:
+        show_json({"rules": pack.name, "ran": ran, "failures": [f._asdict() for f in failures]})
+    else:
+        tally = f"{pack.name}: {counted(ran, 'example')}, {len(failures) or 'none'} failed."
+        show(*map(str, failures), styled(tally, "bold"))
+    return not failures
 
 
 def list_rules(rules: str | None, as_json: bool) -> None:
@@ -27,19 +41,49 @@ def list_rules(rules: str | None, as_json: bool) -> None:
     console().print(table)
 
 
-def evaluate_rules(file: Path, rules: str | None, as_json: bool) -> None:
-    evaluation = evaluate(RuleSettings.read().load_rules(rules), read_examples(file))
-    if not evaluation.texts:
-        raise InputError(f"{file} holds no labelled texts.")
+def evaluate_rules(
+    paths: Sequence[Path] | None,
+    options: FileOptions,
+    rules: str | None,
+    errors: bool,
+    as_json: bool,
+) -> None:
+    with reading(options, paths) as files:
+        examples = ((example.text, example.should_flag) for example in files.examples())
+        evaluation = evaluate(RuleSettings.read().load_rules(rules), examples, keep_errors=errors)
+        if not evaluation.texts:
+            raise nothing_in(files, "labelled texts")
     if as_json:
-        _show_record(evaluation)
-    else:
-        _show_tables(evaluation)
+        mistakes = {"errors": list(map(_mistake, evaluation.errors))} if errors else {}
+        show_json(_record(evaluation) | mistakes)
+        return
+    _show_tables(evaluation)
+    if errors:
+        _show_mistakes("Missed (label 1, scored 0)", evaluation, should_flag=True)
+        _show_mistakes("False alarms (label 0)", evaluation, should_flag=False)
 
 
-def _show_record(evaluation: Evaluation) -> None:
+def _mistake(mistake: Mistake) -> dict[str, Any]:
+    result = mistake.result
+    return {
+        "text": result.text,
+        "label": int(mistake.should_flag),
+        "score": result.score,
+        "signals": [signal.id for signal in result.signals],
+    }
+
+
+def _show_mistakes(title: str, evaluation: Evaluation, *, should_flag: bool) -> None:
+    results = [each.result for each in evaluation.errors if each.should_flag == should_flag]
+    show("", styled(f"{title}: {len(results):,}", "bold"))
+    for result in results:
+        fired = "".join(f"  [{each.id}: “{one_line(each.matched)}”]" for each in result.signals)
+        print(f"{result.score:>5}  {one_line(result.text, 300)}{inert(fired)}")
+
+
+def _record(evaluation: Evaluation) -> dict[str, Any]:
     rates = {"caught": evaluation.caught, "false_alarms": evaluation.false_alarms}
-    show_json(
+    return (
         {"rules": evaluation.rules, "texts": evaluation.texts.total()}
         | {
             name: {

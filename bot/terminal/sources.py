@@ -2,58 +2,69 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
+from dataclasses import replace
 
-from bot.terminal.files import NOT_UTF_8, STANDARD_INPUT, read_messages
+from bot.terminal.files import nothing_in, reading, standard_input
+from bot.terminal.options import FileOptions
 from bot.terminal.output import complain
 from core.errors import InputError
+from core.files.reading import STANDARD_INPUT
+from core.files.source import Source, undecodable, without_mark
 from core.text.markup import MAX_LENGTH
 
-_MOST_BYTES = 4 * MAX_LENGTH + 8
 _QUIT = ("quit", "exit")
 
 
 def each_text(
     words: Sequence[str],
+    options: FileOptions,
     prompt: str,
     answer: Callable[[str], object],
     *,
     may_be_empty: bool = False,
 ) -> None:
     """Answer the arguments as one text, or else all that is piped in, or else each line typed."""
-    if not words and sys.stdin.isatty():
+    refuse_file_options(options)
+    if not words and sys.stdin and sys.stdin.isatty():
         _prompt_loop(prompt, answer)
         return
-    text = " ".join(words) if words else _piped()
+    text = " ".join(words) if words else _piped(options.encoding)
     if not (text.strip() or may_be_empty):
         raise InputError("There is nothing to read: give it as an argument, or pipe it in.")
     answer(text)
 
 
-def file_messages(words: Sequence[str], file: Path | None) -> Iterator[str]:
-    refuse_both(words, file)
-    messages = read_messages(file or STANDARD_INPUT)
-    if (first := next(messages, None)) is None:
-        raise InputError(f"{file or 'Standard input'} holds no messages.")
-    yield first
-    yield from messages
+def file_messages(words: Sequence[str], options: FileOptions) -> Iterator[str]:
+    refuse_both(words, options)
+    with reading(options, None if options.file else [STANDARD_INPUT]) as files:
+        messages = files.messages()
+        if (first := next(messages, None)) is None:
+            raise nothing_in(files, "messages")
+        yield first
+        yield from messages
 
 
-def refuse_both(words: Sequence[str], file: Path | None) -> None:
-    if words and file:
+def refuse_both(words: Sequence[str], options: FileOptions) -> None:
+    if words and options.file:
         raise InputError("Give either arguments or --file, not both.")
 
 
-def _piped() -> str:
-    data = sys.stdin.buffer.read(_MOST_BYTES)
-    if len(data) == _MOST_BYTES:
+def refuse_file_options(options: FileOptions) -> None:
+    """Else `check survey.csv --column answer` would score the file's name."""
+    for name, value in vars(replace(options, encoding=None)).items():
+        if value:
+            raise InputError(f"--{name.replace('_', '-')} needs a file: add --file FILE.")
+
+
+def _piped(encoding: str | None) -> str:
+    with Source("Standard input", standard_input).open_text(encoding) as file:
+        file.reconfigure(newline="")
+        text, more = without_mark(file.read(2 * MAX_LENGTH)).rstrip("\r\n"), file.read(1)
+    if more or len(text) > MAX_LENGTH:
         raise InputError(
             f"That is over {MAX_LENGTH:,} characters. For a message a line, use --file -."
         )
-    try:
-        return data.decode("utf-8-sig").rstrip("\r\n")
-    except UnicodeDecodeError:
-        raise InputError(f"Standard input {NOT_UTF_8}") from None
+    return text
 
 
 def _prompt_loop(prompt: str, answer: Callable[[str], object]) -> None:
@@ -65,6 +76,8 @@ def _prompt_loop(prompt: str, answer: Callable[[str], object]) -> None:
         except (EOFError, KeyboardInterrupt):
             complain("")
             return
+        except UnicodeError:
+            raise undecodable("Standard input", None) from None
         if line.strip().lower() in _QUIT:
             return
         try:

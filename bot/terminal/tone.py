@@ -1,28 +1,28 @@
 """`tonecheck check`. Each entry point returns the highest score that it saw."""
 
 from collections import Counter
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rich.text import Text
 
 from bot.settings import RuleSettings
+from bot.terminal.options import FileOptions
 from bot.terminal.output import inert, one_line, show, show_json, styled
-from bot.terminal.sources import each_text, file_messages
-from core.text.markup import marked
+from bot.terminal.sources import each_text, file_messages, refuse_file_options
+from core.text.markup import marked, shown
 from core.tone.conversation import chart, trend_of
 from core.tone.engine import Pack
-from core.tone.result import LIMIT, MAX_SCORE, ToneResult, Verdict
+from core.tone.result import LIMIT, MAX_SCORE, Signal, ToneResult, Verdict
 from core.wording import counted, meter
 
 _COLOURS = dict(zip(Verdict, ("green", "yellow", "dark_orange", "red"), strict=True))
 
 
-def check(words: Sequence[str], file: Path | None, rules: str | None, as_json: bool) -> int:
+def check(words: Sequence[str], files: FileOptions, rules: str | None, as_json: bool) -> int:
     pack = RuleSettings.read().load_rules(rules)
-    if file:
-        return _check_file(pack, words, file, as_json)
+    if files.file:
+        return _check_file(pack, words, files, as_json)
     scores = [0]
 
     def answer(text: str) -> None:
@@ -33,15 +33,18 @@ def check(words: Sequence[str], file: Path | None, rules: str | None, as_json: b
         else:
             _show_card(result)
 
-    each_text(words, "check", answer)
+    each_text(words, files, "check", answer)
     return max(scores)
 
 
 def check_conversation(
-    words: Sequence[str], file: Path | None, rules: str | None, as_json: bool
+    words: Sequence[str], files: FileOptions, rules: str | None, as_json: bool
 ) -> int:
     pack = RuleSettings.read().load_rules(rules)
-    results = list(pack.check_many(words if words and not file else file_messages(words, file)))
+    are_arguments = words and not files.file
+    if are_arguments:
+        refuse_file_options(files)
+    results = list(pack.check_many(words if are_arguments else file_messages(words, files)))
     scores = [result.score for result in results]
     trend = trend_of(scores)
     for position, result in enumerate(results, 1):
@@ -57,22 +60,26 @@ def check_conversation(
     if not as_json:
         bars, caption = chart(scores, width=60)
         show("", bars, styled(caption, "dim"), styled(f"{trend}.", "bold"))
+        show(styled(results[0].checked_with, "dim"))
     return max(scores)
 
 
-def _check_file(pack: Pack, words: Sequence[str], file: Path, as_json: bool) -> int:
+def _check_file(pack: Pack, words: Sequence[str], files: FileOptions, as_json: bool) -> int:
     highest = 0
-    verdicts: Counter[Verdict] = Counter()
-    for position, result in enumerate(pack.check_many(file_messages(words, file)), 1):
+    verdicts: Counter[str] = Counter()
+    for position, result in enumerate(pack.check_many(file_messages(words, files)), 1):
         highest = max(highest, result.score)
-        verdicts[result.verdict] += 1
+        verdicts[_verdict(result)] += 1
         if as_json:
             show_json(_record(result))
         else:
             print(_row(position, result))
     if not as_json:
-        tally = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in Verdict)
+        tally = ", ".join(
+            f"{verdicts[name]:,} {name}" for name in dict.fromkeys([*Verdict, *verdicts])
+        )
         show("", f"{counted(verdicts.total(), 'message')}: {tally}.")
+        show(styled(result.checked_with, "dim"))
     return highest
 
 
@@ -84,35 +91,54 @@ def _record(result: ToneResult) -> dict[str, Any]:
         "verdict": result.verdict,
         "polarity": round(result.polarity, 2),
         "subjectivity": round(result.subjectivity, 2),
-        "signals": [vars(signal) for signal in result.signals],
+        "signals": list(map(_signal_record, result.signals)),
         "notice": result.notice,
+        "read": result.read,
+        "checked_with": result.checked_with,
     }
 
 
+def _signal_record(signal: Signal) -> dict[str, Any]:
+    keys = ["id", "name", "weight", "matched", "why", "instead", "spans"]
+    keys += [] if signal.confidence is None else ["kind", "confidence"]
+    fixes = [{"span": fix.span, "replacement": fix.replacement} for fix in signal.fixes]
+    return {key: getattr(signal, key) for key in keys} | {"fixes": fixes}
+
+
+def _verdict(result: ToneResult) -> str:
+    return "Cannot tell" if result.cannot_tell else result.verdict
+
+
 def _row(position: int, result: ToneResult) -> str:
-    verdict = "Not English" if result.cannot_tell else result.verdict
     fired = f"  [{', '.join(signal.id for signal in result.signals)}]" if result.signals else ""
-    return f"{position:>5}  {result.score:>3}  {verdict:<21}  {one_line(result.text)}{inert(fired)}"
+    text = f"{one_line(result.text)}{inert(fired)}"
+    return f"{position:>5}  {result.score:>3}  {_verdict(result):<21}  {text}"
 
 
 def _show_card(result: ToneResult) -> None:
-    colour = _COLOURS[result.verdict]
+    colour = "default" if result.cannot_tell else _COLOURS[result.verdict]
     pieces = marked(result.text, result.spans)
-    lines: list[str | Text] = [
-        styled(result.headline, f"bold {colour}"),
-        styled(meter(result.score, MAX_SCORE), colour),
-        "",
-        Text().join(styled(text, "reverse" if is_marked else "") for text, is_marked in pieces),
-        "",
-    ]
+    lines: list[str | Text] = [styled(result.headline, f"bold {colour}")]
+    if not result.cannot_tell:
+        lines.append(styled(meter(result.score, MAX_SCORE), colour))
+    if result.note:
+        lines.append(styled(result.note, "" if result.read else "yellow"))
+    draft = Text().join(styled(text, "reverse" if is_marked else "") for text, is_marked in pieces)
+    lines += ["", draft, ""]
     for signal in result.signals:
-        title = styled(f"+{signal.weight:<3}{signal.name}", "bold")
-        lines += [
-            Text.assemble(title, f"  “{one_line(signal.matched)}”"),
-            f"    {signal.why}",
-            f"    Instead: {signal.instead}",
-            "",
-        ]
-    if result.notice:
-        lines.append(styled(result.notice, "yellow"))
-    show(*lines, styled(f"{result.sentiment} · {result.rules} rules\n{LIMIT}", "dim"))
+        lines += [*_advice(signal), ""]
+    if result.mended is not None:
+        lines += [styled("With every fix (tonecheck rewrite):", "bold"), shown(result.mended), ""]
+    show(*lines, styled(f"{result.sentiment} · {result.checked_with}\n{LIMIT}", "dim"))
+
+
+def _advice(signal: Signal) -> Iterator[str | Text]:
+    title = styled(f"+{signal.weight:<3}{signal.name}", "bold")
+    yield Text.assemble(title, f"  “{one_line(signal.matched)}”")
+    yield f"    {signal.why}"
+    yield f"    Instead: {signal.instead}"
+    yield from (f"    Fix: {label}" for label in dict.fromkeys(fix.label for fix in signal.fixes))
+    if signal.fair and not signal.fixes:
+        yield f"    For example: “{signal.fair}”"
+    if signal.drop:
+        yield "    Or drop the sentence."

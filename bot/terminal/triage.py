@@ -2,65 +2,94 @@
 
 import os
 import sys
-from contextlib import closing
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
 from bot.settings import data_folder
-from bot.terminal.files import STANDARD_INPUT, read_messages
+from bot.terminal.files import linker, nothing_in, reading, save
+from bot.terminal.options import FileOptions
 from bot.terminal.output import complain, show
-from bot.terminal.triage_screen import TriageScreen
 from core.counting.export import to_csv
 from core.counting.summary import coverage, plain_summary, utc_time
 from core.counting.triage import Triage
 from core.errors import InputError
+from core.files.header import folded
+from core.files.reading import STANDARD_INPUT, Files
+from core.files.tables import WORKBOOKS
+from core.wording import counted
 
 
-def triage(file: Path, export_to: Path | None) -> None:
-    is_paste = file == STANDARD_INPUT
-    if is_paste and sys.stdin.isatty():
-        complain("Paste the comments, one a line. Then press Enter and Ctrl-D.")
-    with closing(read_messages(file)) as comments:
-        work = Triage(comments, data_folder() / "triage", None if is_paste else file)
+class Job:
+    """Some files, and the work of labelling their comments."""
+
+    def __init__(self, arguments: Sequence[Path] | None, options: FileOptions) -> None:
+        with reading(options, arguments) as files:
+            if STANDARD_INPUT in files.paths and sys.stdin and sys.stdin.isatty():
+                complain("Paste the comments, one a line. Then press Enter and Ctrl-D.")
+            self._sources = files.paths
+            self._original = files.whole(linker(options))
+            if not self._original.comments:
+                raise nothing_in(files, "comments to label")
+        self.work = Triage(self._original.comments, data_folder() / "triage", _name_of(files))
+
+    @property
+    def summary(self) -> str:
+        counts = self.work.counts
+        covered = coverage(counts.labelled, len(self.work.comments), "comment", "comments")
+        return plain_summary(
+            counts, f"My labels on {covered}, as of {utc_time(datetime.now(UTC))}."
+        )
+
+    def export(self, path: Path) -> None:
+        if path.suffix.lower() in WORKBOOKS:
+            raise InputError("The export is a CSV, which Excel opens. Give it the ending .csv.")
+        rows = self._original.labelled(self.work.labels)
+        save(to_csv(rows, header=()), path, self._sources)
+
+    def export_beside(self) -> tuple[Path, str]:
+        """Write the CSV under a name that replaces nothing. Return its path, and the summary."""
+        first = self._sources[0]
+        beside = Path("comments") if first == STANDARD_INPUT else first
+        beside = beside.resolve() if beside.name in ("", "..") else beside
+        names = (f"{beside.stem}-labels{'' if n == 1 else f'-{n}'}.csv" for n in count(1))
+        path = next(path for name in names if not os.path.lexists(path := beside.parent / name))
+        self.export(path)
+        return path, self.summary
+
+
+def triage(arguments: Sequence[Path] | None, options: FileOptions, export_to: Path | None) -> None:
+    job = Job(arguments, options)
+    if overruled := job.work.overruled:
+        complain(
+            f"Your saved labels stand where the file has others, on {counted(overruled, 'row')}."
+        )
     if export_to:
-        if export_to.resolve() == file.resolve():
-            raise InputError("That would write over the comments. Export to another file.")
-        _write(work, export_to)
+        job.export(export_to)
     else:
+        from bot.terminal.triage_screen import TriageScreen
+
         _take_keyboard()
-        TriageScreen(
-            work, lambda: export_beside(work, Path("comments") if is_paste else file)
-        ).run()
-    show(_summary(work))
+        TriageScreen(job.work, job.export_beside).run()
+    show(job.summary)
+
+
+def _name_of(files: Files) -> str | None:
+    """What progress is saved under. One answer may stand in two columns and mean two things."""
+    if STANDARD_INPUT in files.paths:
+        return None
+    column, sheet = folded(files.choice.text), folded(files.choice.sheet or "")
+    parts = [*(str(path.resolve()) for path in files.paths), column != "text" and column, sheet]
+    return "\n".join(part for part in parts if part)
 
 
 def _take_keyboard() -> None:
     """Where the comments came down a pipe, keys must come from the terminal itself."""
     try:
+        if sys.stdin is None:
+            raise OSError
         if not os.isatty(0):
             os.dup2(os.open("CONIN$" if os.name == "nt" else "/dev/tty", os.O_RDWR), 0)
     except OSError:
         raise InputError("Labelling needs a terminal. Without one, use --export FILE.") from None
-
-
-def export_beside(work: Triage, beside: Path) -> tuple[Path, str]:
-    """Write the CSV under a name that replaces nothing. Return its path, and the summary."""
-    names = (f"{beside.stem}-labels{'' if n == 1 else f'-{n}'}.csv" for n in count(1))
-    path = next(path for path in map(beside.with_name, names) if not path.exists())
-    _write(work, path)
-    return path, _summary(work)
-
-
-def _write(work: Triage, path: Path) -> None:
-    try:
-        path.write_bytes(to_csv(work.rows()))
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
-
-
-def _summary(work: Triage) -> str:
-    covered = coverage(work.counts.labelled, len(work.comments), "comment", "comments")
-    return plain_summary(
-        work.counts, f"My labels on {covered}, as of {utc_time(datetime.now(UTC))}."
-    )

@@ -8,8 +8,9 @@ from rich.text import Text
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
-from textual.widgets import DataTable, Footer, Static
+from textual.widgets import Footer, Static
 
+from bot.terminal.comment_list import CommentList
 from bot.terminal.output import inert, one_line, styled
 from bot.terminal.ratio import COLOURS, bar
 from core.counting.figures import compute_ratio
@@ -41,7 +42,7 @@ class TriageScreen(App[None]):
         super().__init__()
         self._work = work
         self._export = export
-        self._list: DataTable[Text] = DataTable(id="list", cursor_type="row", show_header=False)
+        self._list = CommentList(len(work.comments), self._row)
 
     def compose(self) -> ComposeResult:
         yield Static(id="progress")
@@ -52,38 +53,37 @@ class TriageScreen(App[None]):
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        self._list.add_column("", key="number")
-        self._list.add_column("", key="label", width=8)
-        self._list.add_column("", key="comment")
-        for position, (comment, label) in enumerate(
-            zip(self._work.comments, self._work.labels, strict=True)
-        ):
-            cells = (styled(str(position + 1), "dim"), _cell(label), styled(one_line(comment, 200)))
-            self._list.add_row(*cells, key=str(position))
-        self._list.move_cursor(row=self._work.next_unlabelled() or 0)
-        self._show_figures()
+        self.watch(self._list, "cursor", self._show_comment)
+        self._go_to(self._work.next_unlabelled() or 0)
 
-    def on_data_table_row_highlighted(self) -> None:
-        position = self._list.cursor_row
+    def _row(self, position: int) -> Text:
+        label = self._work.labels[position]
+        return Text.assemble(
+            (f" {position + 1:>{len(str(len(self._work.comments)))}}  ", "dim"),
+            (f"{label or '·':<10}", COLOURS[label] if label else "dim"),
+            one_line(self._work.comments[position][:2_000], 200),
+        )
+
+    def _show_comment(self, position: int) -> None:
         reading = self.query_one("#reading")
-        reading.border_title = f"Comment {position + 1} of {len(self._work.comments)}"
+        reading.border_title = f"Comment {position + 1:,} of {len(self._work.comments):,}"
         reading.scroll_home(animate=False)
         self.query_one("#comment", Static).update(styled(shown(self._work.comments[position])))
 
     def action_label(self, label: str) -> None:
-        position = self._list.cursor_row
+        position = self._list.cursor
         try:
             self._work.label(position, Label(label))
         except ToneCheckError as error:
             self._complain(error)
             return
         following = self._work.next_unlabelled(after=position)
-        self._changed(position, go_to=position if following is None else following)
+        self._go_to(position if following is None else following)
 
     def action_undo(self) -> None:
         try:
             if (position := self._work.undo()) is not None:
-                self._changed(position, go_to=position)
+                self._go_to(position)
         except ToneCheckError as error:
             self._complain(error)
 
@@ -99,9 +99,9 @@ class TriageScreen(App[None]):
     def _complain(self, error: ToneCheckError) -> None:
         self.notify(inert(str(error)), severity="error", markup=False)
 
-    def _changed(self, position: int, go_to: int) -> None:
-        self._list.update_cell(str(position), "label", _cell(self._work.labels[position]))
-        self._list.move_cursor(row=go_to)
+    def _go_to(self, position: int) -> None:
+        self._list.cursor = position
+        self._list.refresh()
         self._show_figures()
 
     def _show_figures(self) -> None:
@@ -116,7 +116,3 @@ class TriageScreen(App[None]):
             ratio, _ = summary.ratio_lines
             figures = bar(summary) + styled(f" {counts}\n{ratio} · {summary.headline}")
         self.query_one("#ratio", Static).update(figures)
-
-
-def _cell(label: Label | None) -> Text:
-    return styled(label, COLOURS[label]) if label else styled("·", "dim")

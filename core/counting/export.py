@@ -3,16 +3,28 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from datetime import date
+from decimal import Decimal
 from typing import NamedTuple
+
+Cell = str | int | Decimal | date | None  # figures stay figures, for a spreadsheet to chart
+
+SAMPLED = "sampled"  # the column that marks a random sample, with yes or no
 
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
 _NOT_READ_AS_TEXT = re.compile(
-    r"""[\t\r\n] | \s*[=+\-@＝＋－＠'\#]
+    r"""[\t\r\n] | \s*[=+\-@＝＋－＠\#]
     | \s*(?:true|false)\s*$
-    | (?=\D*\d)(?:[\d\W]|[et]|[ap]m|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+)++$
+    | (?!')(?=\D*\d)
+      (?:[\d\W]|[et]|[ap]m|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+)++$
     """,
     re.VERBOSE | re.IGNORECASE,
+)
+# What it would turn into a number or a date and lose nothing.
+_SURVIVES = re.compile(
+    r"(?:0|[1-9]\d{0,10})(?:\.\d{1,4})? | \d{4}-\d\d-\d\d(?:[ T][\d:]{5,8})? | TRUE | FALSE",
+    re.VERBOSE | re.ASCII,
 )
 
 
@@ -23,15 +35,29 @@ class Row(NamedTuple):
     label: str
 
 
-def to_csv(rows: Iterable[Row]) -> bytes:
+class Kept(str):
+    """A cell of someone's own table, where a plain number or date should stay one."""
+
+
+def to_csv(rows: Iterable[Sequence[Cell]], header: Sequence[str] = Row._fields) -> bytes:
     """UTF-8 with a byte-order mark, which Excel needs to show accents and emoji."""
     out = io.StringIO()
     # Quoting all cells stops a semicolon or a tab in a comment from starting a new one.
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
-    writer.writerow(Row._fields)
-    writer.writerows([_as_text(cell) for cell in row] for row in rows)
+    writer.writerows([map(_as_text, header)] if header else [])
+    writer.writerows(map(_as_text, row) for row in rows)
     return out.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def _as_text(cell: str) -> str:
+def yes_or_no(is_in_sample: bool) -> str:
+    return "yes" if is_in_sample else "no"
+
+
+def is_sampled(cell: str) -> bool | None:
+    return {"yes": True, "no": False}.get(cell.strip().lower())
+
+
+def _as_text(cell: Cell) -> Cell:
+    if not isinstance(cell, str) or (isinstance(cell, Kept) and _SURVIVES.fullmatch(cell)):
+        return cell
     return f"'{cell}" if _NOT_READ_AS_TEXT.match(cell) else cell

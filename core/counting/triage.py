@@ -1,17 +1,15 @@
 """Labelling a list of comments from anywhere, with progress kept on disk."""
 
-import hashlib
-import os
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from core.counting.export import Row
+from core.counting.comments import MAX_IN_A_FILE, Comment, digest, keys_of, require_few_enough
 from core.counting.labels import Counts, Label
+from core.counting.saving import write_whole
 from core.errors import InputError, StorageError
 
 MAX_COMMENTS = 500
@@ -25,35 +23,41 @@ class _Saved(BaseModel):
 
 
 class Triage:
-    def __init__(self, comments: Iterable[str], folder: Path, source: Path | None = None) -> None:
-        """Resume the work on the file `source`, or on a paste of exactly these comments."""
-        self.comments = list(islice(comments, MAX_COMMENTS + 1))
-        if not self.comments:
+    def __init__(
+        self, comments: Iterable[Comment | str], folder: Path, source: Path | str | None = None
+    ) -> None:
+        """Resume the work on `source`, or on a paste of exactly these comments."""
+        given = [
+            Comment(each) if isinstance(each, str) else each
+            for each in islice(comments, MAX_IN_A_FILE + 1)
+        ]
+        if not given:
             raise InputError("There are no comments to label.")
-        if len(self.comments) > MAX_COMMENTS:
-            raise InputError(
-                f"There are more than {MAX_COMMENTS} comments. Split them into smaller lists."
-            )
-        self._keys = list(_keys(self.comments))
-        name = str(source.resolve()) if source else " ".join(self._keys)
-        self._path = folder / f"{_digest(name)}.json"
-        self._saved = self._load()
+        require_few_enough(len(given), is_paste=source is None)
+        self.comments = [comment.text for comment in given]
+        self._came_with = [comment.label for comment in given]
+        self._keys = [c.key or key for c, key in zip(given, keys_of(self.comments), strict=True)]
+        name = source.resolve() if isinstance(source, Path) else source or " ".join(self._keys)
+        self._path = folder / f"{digest(str(name))}.json"
         self._history: list[tuple[int, Label | None]] = []
-
-    @property
-    def labels(self) -> list[Label | None]:
-        return [self._saved.labels.get(key) for key in self._keys]
+        self._take(self._load())
 
     @property
     def counts(self) -> Counts:
-        return Counts.of(label for label in self.labels if label)
+        return Counts.of(filter(None, self.labels))
+
+    @property
+    def overruled(self) -> int:
+        """How many of the labels that came with the comments differ from those given here."""
+        pairs = zip(self._came_with, self.labels, strict=True)
+        return sum(before not in (None, now) for before, now in pairs)
 
     def next_unlabelled(self, after: int = -1) -> int | None:
-        waiting = [position for position, label in enumerate(self.labels) if label is None]
-        return min(waiting, key=lambda position: position <= after, default=None)
+        round_trip = chain(range(after + 1, len(self.labels)), range(after + 1))
+        return next((position for position in round_trip if self.labels[position] is None), None)
 
     def label(self, position: int, label: Label) -> None:
-        previous = self.labels[position]
+        previous = self._saved.labels.get(self._keys[position])
         self._save(position, label)
         self._history.append((position, previous))
 
@@ -64,9 +68,9 @@ class Triage:
         self._save(*self._history[-1])
         return self._history.pop()[0]
 
-    def rows(self) -> Iterator[Row]:
-        for comment, label in zip(self.comments, self.labels, strict=True):
-            yield Row("", "", comment, label or "")
+    def _take(self, saved: _Saved) -> None:
+        self._saved = saved
+        self.labels = list(map(saved.labels.get, self._keys, self._came_with))
 
     def _load(self) -> _Saved:
         try:
@@ -85,27 +89,9 @@ class Triage:
             saved.labels[self._keys[position]] = label
         else:
             saved.labels.pop(self._keys[position], None)
-        draft = self._path.with_suffix(f".{os.getpid()}.tmp")
         try:
-            draft.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("w", encoding="utf-8") as file:
-                file.write(saved.model_dump_json())
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self._path)
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(self._path, saved.model_dump_json().encode())
         except OSError as error:
             raise StorageError(f"The label was not saved: {error.strerror}.") from None
-        self._saved = saved
-
-
-def _keys(comments: Iterable[str]) -> Iterator[str]:
-    """Identical comments are told apart by their turn."""
-    turns: Counter[str] = Counter()
-    for comment in comments:
-        digest = _digest(" ".join(comment.split()))
-        turns[digest] += 1
-        yield f"{digest}-{turns[digest]}"
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
+        self._take(saved)

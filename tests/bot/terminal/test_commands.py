@@ -50,7 +50,7 @@ def test_ratio_json(tonecheck):
         (("ratio",), "Nothing is counted yet"),
         (("ratio", "42"), "42 positive and no negative"),
         (("rules", "--rules", "British"), "greatest-respect"),
-        (("check", "--conversation", "Hi", "Thanks", "Fine."), "rising from message 3"),
+        (("check", "--conversation", "Hi", "Thanks", "Fine.", "K"), "rising from message 3"),
     ],
 )
 def test_for_people(tonecheck, arguments, said):
@@ -87,9 +87,9 @@ def test_fail_above(tonecheck):
 
 
 def test_a_conversation_in_json_keeps_one_object_a_message(tonecheck):
-    records = tonecheck("check", "--conversation", "--json", stdin=b"Fine.\nOK!\nThanks!").records
+    records = tonecheck("check", "--conversation", "--json", stdin=b"Fine.\nFine.\nHi").records
     assert [(r["position"], r["score"], r["trend"], r["trend_from"]) for r in records] == [
-        (n, score, "easing", 2) for n, score in enumerate((35, 0, 0), 1)
+        (n, score, "easing", 3) for n, score in enumerate((35, 35, 0), 1)
     ]
 
 
@@ -101,7 +101,8 @@ def test_peoples_text_cannot_drive_the_terminal(tonecheck, command):
     assert "[bold]" in printed and not set(printed) & set("\x1b\x07\x9b")
 
 
-def test_settings_come_from_a_dot_env_file(tonecheck):
+def test_settings_come_from_a_dot_env_file(tonecheck, monkeypatch):
+    monkeypatch.delenv("TONECHECK_RULES")
     Path(".env").write_text("TONECHECK_RULES=classic\nPORT=oops\n", encoding="utf-8-sig")
     assert tonecheck("check", "--json", "ensure").records[0]["score"] == 8
     assert tonecheck("manifest").err == "Set PORT to a port number, such as 3000.\n"

@@ -1,17 +1,17 @@
 from pathlib import Path
 
-from bot.settings import data_folder
-from bot.terminal.triage import export_beside
+from bot.terminal.options import FileOptions
+from bot.terminal.triage import Job
 from bot.terminal.triage_screen import TriageScreen
-from core.counting.triage import Triage
 
 COMMENTS = ["Love it", "[bold]Meh[/bold]", "=Awful", "Buy now", "Good"]
 SOURCE = Path("comments.txt")
 
 
-def opened():
-    work = Triage(COMMENTS, data_folder() / "triage", SOURCE)
-    return work, TriageScreen(work, lambda: export_beside(work, SOURCE))
+def opened(comments=COMMENTS):
+    SOURCE.write_text("\n".join(comments))
+    job = Job([SOURCE], FileOptions())
+    return job.work, TriageScreen(job.work, job.export_beside)
 
 
 def shown(screen, part):
@@ -47,6 +47,17 @@ async def test_the_export_reads_back_and_replaces_nothing(tonecheck):
     SOURCE.write_text("\n\n".join(reversed(COMMENTS)))
     assert "3 of 5 comments" in tonecheck("triage", SOURCE, "--export", "out.csv").out
     assert tonecheck("ratio", "--json", "--file", "out.csv").records[0]["ratio"] == "1 : 1"
+
+
+async def test_the_end_of_a_long_list_is_in_reach_and_in_view():
+    work, screen = opened([f"Comment {n}" for n in range(1, 2_001)])
+    async with screen.run_test() as keys:
+        await keys.press("end", "up", "3")
+        rows = screen.query_one("#list")
+        assert (work.labels[1_998], shown(screen, "#comment")) == ("negative", "Comment 2000")
+        assert rows.render_line(rows.size.height - 2).text.split() == [
+            *("1999", "negative", "Comment", "1999")
+        ]
 
 
 def test_a_paste_of_501_is_refused(tonecheck):

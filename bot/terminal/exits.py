@@ -1,0 +1,62 @@
+"""How a command ends. Status 1 is kept for a verdict, so nothing that goes wrong may give it."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+BAD_INPUT = 2
+CLOSED_PIPE = 141  # as a shell reports a program that SIGPIPE ended
+
+
+def run_to_the_end(command: Callable[[], object]) -> None:
+    sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
+    if sys.stdout is None:
+        _fail("Standard output is closed, so there is nowhere to print.")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        try:
+            command()
+        finally:
+            sys.stdout.flush()
+    except SystemExit as end:
+        # Typer and Rich each catch a closed pipe, and exit with 1.
+        if isinstance(end.__context__, BrokenPipeError):
+            _give_up_printing(CLOSED_PIPE)
+        raise
+    except BrokenPipeError:
+        _give_up_printing(CLOSED_PIPE)
+    except OSError as error:
+        _say(f"{error.filename or 'The output'} cannot be used: {error.strerror or error}.")
+        _give_up_printing(BAD_INPUT)
+    except MemoryError:
+        _fail("There is not enough memory for that. Split the input into smaller files.")
+    except Exception as error:
+        from core.errors import ToneCheckError
+
+        if not isinstance(error, ToneCheckError):
+            raise
+        _fail(str(error))
+
+
+def _say(message: str) -> None:
+    from bot.terminal.output import complain
+
+    with suppress(OSError):
+        complain(message)
+
+
+def _fail(message: str) -> NoReturn:
+    _say(message)
+    sys.exit(BAD_INPUT)
+
+
+def _give_up_printing(status: int) -> NoReturn:
+    """Python flushes both streams as it exits, and would fail again on what is left in them."""
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(status)

@@ -1,0 +1,44 @@
+"""Comments to label, and the keys that let a label follow its comment with no text kept."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from core.counting.labels import Label
+from core.errors import InputError
+
+MAX_PASTED = 500
+MAX_IN_A_FILE = 20_000
+
+
+class Comment(NamedTuple):
+    text: str
+    key: str = ""  # what its label is saved under, where that is not its text and turn
+    label: Label | None = None  # the one that came with it
+
+
+def require_few_enough(comments: int, is_paste: bool) -> None:
+    if is_paste and comments > MAX_PASTED:
+        raise InputError(
+            f"There are more than {MAX_PASTED} comments. Put them in a file, "
+            f"which may hold {MAX_IN_A_FILE:,}."
+        )
+    if comments > MAX_IN_A_FILE:
+        raise InputError(
+            f"There are more than {MAX_IN_A_FILE:,} comments. Split the file, "
+            "or in a Slack export choose with --channel or --thread."
+        )
+
+
+def keys_of(texts: Iterable[str]) -> Iterator[str]:
+    """Identical comments are told apart by their turn."""
+    turns: Counter[str] = Counter()
+    for text in texts:
+        key = digest(" ".join(text.split()))
+        turns[key] += 1
+        yield f"{key}-{turns[key]}"
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]

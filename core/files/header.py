@@ -1,0 +1,166 @@
+"""Finding a table's header among titles, survey tools' extra rows and data."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from statistics import median_low
+from typing import Any, NamedTuple
+
+from core.errors import InputError
+from core.files.source import Choice
+from core.wording import listed, quoted
+
+HEAD = 110  # rows to look at: a header may have 99 above it
+MOST_COLUMNS = 16_384  # as in Excel
+
+_MOST_LISTED = 100
+_FIGURE = re.compile(r"\s*[-+]?\d[\d\s.,:/TZ+-]*")
+
+Cells = Sequence[str]
+
+
+class Row(NamedTuple):
+    where: str
+    cells: Sequence[Any]
+
+    def at(self, position: int | None) -> Any:
+        return None if position is None or position >= len(self.cells) else self.cells[position]
+
+
+@dataclass(frozen=True)
+class Header:
+    """`names`, with the titles `above` it, and `below` it what a survey tool adds."""
+
+    names: list[str]
+    above: Sequence[Cells] = ()
+    below: Sequence[Cells] = ()
+
+    @property
+    def height(self) -> int:
+        return len(self.above) + 1 + len(self.below)
+
+    def positions(self, name: str) -> list[int]:
+        """Where several columns have one name, `NAME#2` is the second."""
+        columns = zip_longest(self.names, *self.below, fillvalue="")
+        wanted = folded(name)
+        if found := [at for at, column in enumerate(columns) if wanted in map(folded, column)]:
+            return found
+        if turn := re.fullmatch(r"(.+)#([1-9]\d{0,4})", name):
+            return self.positions(turn[1])[int(turn[2]) - 1 :][:1]
+        return []
+
+    def position(self, name: str) -> int:
+        first, *others = self.positions(name)
+        if others:
+            raise InputError(
+                f"line {len(self.above) + 1}: two columns or more are named {quoted(name)}. "
+                f"Rename one, or choose by turn, as in {quoted(name + '#2', 200)}."
+            )
+        return first
+
+
+class Table(NamedTuple):
+    header: Header
+    rows: Iterator[Row]
+
+
+def folded(name: str) -> str:
+    """A name as it is compared: people retype case, spacing and apostrophes in their own way."""
+    plain = unicodedata.normalize("NFKC", name).replace("’", "'").casefold()
+    return " ".join(plain.split()).strip("\"'")
+
+
+def find_header(head: Sequence[Cells], wanted: Sequence[str]) -> Header | None:
+    """The row that names every wanted column, unless it looks like data."""
+    lone = None
+    for at, row in enumerate(head):
+        header = _header_at(head, at)
+        if not (_filled(row) and all(map(header.positions, wanted))) or _is_data(head, at):
+            continue
+        if _filled(row) == 1:
+            lone = lone or header  # it may yet prove to be a title that repeats a column's name
+        elif not lone or any(map(_filled, head[at + 1 :])):
+            return header
+    return lone
+
+
+def no_such_column(head: Sequence[Cells], wanted: Sequence[str], choice: Choice) -> InputError:
+    if not (widths := [width for width in map(_filled, head) if width]):
+        return InputError("from top to bottom: it is empty.")
+    usual = median_low(widths)
+    at = next(at for at, row in enumerate(head) if _filled(row) >= usual)
+    if at and _filled(head[at - 1]) > 1 and any(map(_FIGURE.fullmatch, head[at])):
+        at -= 1  # a header with gaps
+    header = _header_at(head, at)
+    missing = [name for name in wanted if not header.positions(name)] or wanted
+    return InputError(
+        f"near the top: no header row names {listed(map(quoted, missing))}. "
+        f"Its columns are {column_list(header)}. {how_to_choose(missing, choice)}"
+    )
+
+
+def column_list(header: Header) -> str:
+    columns = zip_longest(header.names, *header.below[:1], fillvalue="")
+    aliases = ([quoted(name, 200) for name in dict.fromkeys(c) if name.strip()] for c in columns)
+    names = [" or ".join(column) for column in aliases if column] or ["none"]
+    more = [f"{len(names) - _MOST_LISTED:,} more"] if len(names) > _MOST_LISTED else []
+    return listed(names[:_MOST_LISTED] + more)
+
+
+def how_to_choose(missing: Sequence[str], choice: Choice) -> str:
+    flags = {choice.text: "--column NAME", choice.label: "--label-column NAME"}
+    return f"Choose with {listed(flags.get(name, '--by NAME') for name in missing)}."
+
+
+def steadiness(head: Sequence[Cells]) -> float:
+    """The share of rows that have the commonest width, where that is more than one cell."""
+    widths = Counter(len(row) for row in head if _filled(row))
+    return max((n for width, n in widths.items() if width > 1), default=0) / (widths.total() or 1)
+
+
+def _header_at(head: Sequence[Cells], at: int) -> Header:
+    names, following = head[at], head[at + 1 : at + 3]
+    return Header(list(names), head[:at], following[: _survey_rows(names, following)])
+
+
+def _survey_rows(names: Cells, following: Sequence[Cells]) -> int:
+    """How many rows under the names are still header."""
+    for depth, row in enumerate(following, 1):
+        if any(cell.startswith(('{"ImportId"', "{'ImportId'")) for cell in row):  # Qualtrics
+            return depth
+    if not following or not (row := following[0]):
+        return 0
+    # Qualtrics' workbooks have no ImportId row, and spell out `StartDate` as `Start Date`.
+    pairs = [
+        (a.replace(" ", "").lower(), b.lower()) for a, b in zip_longest(names, row, fillvalue="")
+    ]
+    echoes = sum(bool(name) and name == cell.replace(" ", "") for name, cell in pairs)
+    is_survey_monkeys = ("respondentid", "") in pairs or "open-ended response" in map(
+        str.lower, row
+    )
+    return int(echoes > 1 or is_survey_monkeys)
+
+
+def _is_data(head: Sequence[Cells], at: int) -> bool:
+    """Whether the rows around this one say that the table began further up."""
+    row, width = head[at], _filled(head[at])
+    # `Exported:` starts a detail of the export, and not a row.
+    above = [each for each in head[:at] if _filled(each) and not each[0].rstrip().endswith(":")]
+    if not above:
+        return False
+    widest = max(map(_filled, above))
+    if widest > 1 and any(map(_FIGURE.fullmatch, row)):
+        return True
+    after = [len(each) > 1 for each in head[at + 1 :] if _filled(each)]
+    if width > 1 and sum(after) < len(after) / 2:
+        return True  # a sentence, cut at what is not this table's separator
+    if not _filled(head[at - 1]) and widest <= 2:
+        return False  # titles or names with values, and then a gap
+    return widest >= width and (widest > 1 or len(above) > 1)
+
+
+def _filled(row: Cells) -> int:
+    return sum(bool(cell.strip()) for cell in row)

@@ -1,0 +1,160 @@
+"""Any number of files, of any kinds, read as messages, labels, examples or threads."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from core.counting.export import SAMPLED, is_sampled
+from core.counting.labels import Label
+from core.errors import InputError
+from core.files.header import Row, Table, folded
+from core.files.original import Original
+from core.files.slack_comments import Linker, add_comments
+from core.files.slack_export import Export, Opener, holds_slack_messages
+from core.files.slack_posts import WORDLESS, Listed, chosen_posts, threads_of
+from core.files.source import Choice, Notes, Source
+from core.files.tables import as_flag, as_label, as_text, as_written, converted, open_table
+
+STANDARD_INPUT = Path("-")
+
+
+class Labelled(NamedTuple):
+    label: Label | None
+    group: str
+    sampled: bool | None  # None where the file does not say
+
+
+class Example(NamedTuple):
+    text: str
+    should_flag: bool
+    extras: tuple[str, ...] = ()
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+class Files:
+    """Each reading streams, and adds to `notes` what it passed over."""
+
+    def __init__(
+        self, paths: Sequence[Path], choice: Choice | None = None, opener: Opener = _open
+    ) -> None:
+        self.paths = paths
+        self.choice = choice or Choice()
+        self.notes = Notes()
+        self._opener = opener
+
+    def __str__(self) -> str:
+        return ", ".join(self._source(path).name for path in self.paths)
+
+    def messages(self) -> Iterator[str]:
+        """Each text of a writer's own."""
+        for part in self._parts():
+            with part as opened:
+                if isinstance(opened, Export):
+                    for _, post in chosen_posts(opened, self.choice, self.notes):
+                        yield from self._if_written(post.message.text, WORDLESS)
+                    continue
+                at = opened.header.position(self.choice.text)
+                for row in _filled(opened):
+                    yield from self._if_written(converted(as_text, row, at))
+
+    def labels(self, by: str | None = None) -> Iterator[Labelled]:
+        """Each row's label, with its cell in the column `by`."""
+        for path in self.paths:
+            with self._table(path, [self.choice.label, *filter(None, [by])]) as table:
+                at = table.header.position(self.choice.label)
+                group_at = table.header.position(by) if by else None
+                sampled_at = next(iter(table.header.positions(SAMPLED)), None)
+                for row in _filled(table):
+                    group = " ".join(as_written(row.at(group_at)).split()).removeprefix("'")
+                    sampled = is_sampled(as_written(row.at(sampled_at)))
+                    yield Labelled(converted(as_label, row, at), group, sampled)
+
+    def examples(self, *other_columns: str) -> Iterator[Example]:
+        """Each text that is labelled 1 or 0, with its cells in any other columns named."""
+        wanted = [self.choice.text, self.choice.label, *other_columns]
+        for path in self.paths:
+            with self._table(path, wanted) as table:
+                text_at, label_at, *others = map(table.header.position, wanted)
+                for row in _filled(table):
+                    for text in self._if_written(converted(as_text, row, text_at)):
+                        if (flag := converted(as_flag, row, label_at)) is None:
+                            self.notes.left_out["unlabelled"] += 1
+                            continue
+                        yield Example(text, flag, tuple(as_written(row.at(at)) for at in others))
+
+    def threads(self) -> Iterator[Listed]:
+        for path in self.paths:
+            if path.exists() and not (_is_a_bundle(path) or path.suffix.lower() == ".json"):
+                raise InputError(f"{path} is not a Slack export: give its zip, folder or .json.")
+        with self._export(self.paths) as export:
+            yield from threads_of(export, self.choice, self.notes)
+
+    def whole(self, link: Linker | None = None) -> Original:
+        """The comments to label, and everything around them."""
+        original = Original(self.choice, is_paste=STANDARD_INPUT in self.paths)
+        for part in self._parts():
+            with part as opened:
+                if isinstance(opened, Export):
+                    add_comments(original, opened, self.choice, self.notes, link)
+                else:
+                    original.add_table(opened, self.notes)
+        return original
+
+    def _if_written(self, text: str, otherwise: str = "empty") -> Iterator[str]:
+        if text.strip():
+            yield text
+        else:
+            self.notes.left_out[otherwise] += 1
+
+    def _parts(self) -> Iterator[AbstractContextManager[Table | Export]]:
+        """Neighbouring parts of an export are read as one, so that their threads join."""
+        kinds = {path: self._is_export(path) for path in self.paths}
+        for is_export, paths in groupby(self.paths, kinds.get):
+            if is_export:
+                yield self._export(paths)
+            else:
+                yield from (self._table(path, [self.choice.text]) for path in paths)
+
+    def _is_export(self, path: Path) -> bool:
+        if path.suffix.lower() != ".json" or folded(self.choice.text) != "text":
+            return _is_a_bundle(path)
+        return holds_slack_messages(self._source(path), self.choice.encoding)
+
+    def _table(self, path: Path, wanted: Sequence[str]) -> AbstractContextManager[Table]:
+        source = self._source(path)
+        if _is_a_bundle(path):
+            raise InputError(
+                f"{path} is not a table. For a Slack export, label it with `tonecheck triage`, "
+                "and give the CSV that that exports."
+            )
+        if path.exists() and (self.choice.channel or self.choice.thread):
+            raise InputError(f"--channel and --thread choose in a Slack export: {path} is not one.")
+        return open_table(source, wanted, self.choice, self.notes)
+
+    @contextmanager
+    def _export(self, paths: Iterable[Path]) -> Iterator[Export]:
+        if folded(self.choice.text) != "text" or self.choice.sheet:
+            raise InputError("A Slack export has no columns or sheets: use --channel or --thread.")
+        with ExitStack() as stack:
+            export = Export(self._opener, self.choice.encoding, stack)
+            for path in paths:
+                export.add(path, is_alone=len(self.paths) == 1)
+            yield export
+
+    def _source(self, path: Path) -> Source:
+        name = "Standard input" if path == STANDARD_INPUT else str(path)
+        return Source(name, partial(self._opener, path))
+
+
+def _is_a_bundle(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() == ".zip"
+
+
+def _filled(table: Table) -> Iterator[Row]:
+    return (row for row in table.rows if any(as_written(cell).strip() for cell in row.cells))
