@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.features import ALL_FEATURES, Commands, Feature
+from bot.runtime.rewriter import Rewriter
 from bot.runtime.scoring import Scorer
 from bot.runtime.tasks import Tasks
 from bot.services.home import Home
@@ -22,6 +23,7 @@ class Services:
     scorer: Scorer
     commands: Commands
     features: frozenset[Feature] = ALL_FEATURES
+    rewriter: Rewriter | None = None
 
     def __post_init__(self) -> None:
         self.tasks = Tasks()

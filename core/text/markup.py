@@ -34,7 +34,8 @@ TOKEN = re.compile(
       (?P<date> <!date\^(?P<seconds>\d{{1,11}})\^[^<>|\n]*(?:\|(?P<fallback>[^<>\n]*))?> )
     | (?P<mention> <(?P<sigil>[@\#!])(?P<target>[^<>|\s]+)(?:\|(?P<name>[^<>\n]*))?> )
     | (?P<link> <(?P<address>[a-z][a-z0-9+.-]*:[^<>|\s]+)(?:\|(?P<label>[^<>\n]*))?> )
-    | (?P<url> \b(?i:https?://|www\.)[^\s<>`]*[^\s<>`.,;:!?)"”*_~] )
+    | (?P<url> \b(?i:https?://|www\.) (?:(?!&[lg]t;)[^\s<>`])*
+               (?!&[lg]t;)[^\s<>`.,;:!?)"”*_~] )
     | (?P<handle> (?<![\w@])@\w(?:[\w.-]*\w)? )
     | (?P<entity> &(?:amp|lt|gt); )
     | (?P<reference> {REFERENCE} )
@@ -104,6 +105,11 @@ def prose(markup: str) -> str:
 
 def marked(markup: str, spans: Collection[Span]) -> Iterator[tuple[str, bool]]:
     """The shown text in pieces, each with whether a span covers it."""
+    return ((shown(part), is_marked) for part, is_marked in stretches(markup, spans))
+
+
+def stretches(markup: str, spans: Collection[Span]) -> Iterator[tuple[str, bool]]:
+    """The same pieces, still as markup."""
     covered = bytearray(len(markup))
     for start, end in spans:
         covered[start:end] = b"\1" * (end - start)
@@ -113,7 +119,7 @@ def marked(markup: str, spans: Collection[Span]) -> Iterator[tuple[str, bool]]:
         if any(covered[start:end]):
             covered[start:end] = b"\1" * (end - start)
     for run in _SAME_BYTES.finditer(covered):
-        yield shown(markup[run.start() : run.end()]), bool(covered[run.start()])
+        yield markup[run.start() : run.end()], bool(covered[run.start()])
 
 
 def _show(token: re.Match[str], names: Mapping[str, str]) -> str:

@@ -142,3 +142,7 @@ def test_every_span_points_at_the_words_it_claims(text):
 def test_markup_in_front_never_shifts_a_span(before):
     [signal] = WORKPLACE.check(" ".join([*before, "per my last email"])).signals
     assert signal.matched == "per my last email"
+
+
+def test_a_bare_address_ends_at_an_escaped_bracket():
+    assert shown("&lt;https://a.example/?a&amp;b&gt; x") == "<https://a.example/?a&b> x"
