@@ -33,3 +33,7 @@ class Services:
         self.labelling = Labelling(self.store)
         self.summaries = Summaries(self.store)
         self.home = Home(self.store, self.reports, self.commands, self.features)
+
+    @property
+    def rewriter_host(self) -> str | None:
+        return self.rewriter.host if self.rewriter else None
