@@ -8,7 +8,7 @@ import typer
 
 from benchmarks import files, serving
 from benchmarks.messages import generated
-from bot.terminal.files import read_messages
+from core.files.reading import Files
 
 
 def main(
@@ -18,7 +18,7 @@ def main(
     seconds: Annotated[int, typer.Option(min=2, help="How long each load lasts.")] = 15,
 ) -> None:
     """Measure tonecheck against its peers, on loopback only."""
-    messages = list(read_messages(file)) if file else generated(20_000)
+    messages = list(Files([file]).messages()) if file else generated(20_000)
     with TemporaryDirectory() as name:
         folder = Path(name)
         files.against_textblob(messages, folder)

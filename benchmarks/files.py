@@ -26,7 +26,7 @@ class Run(NamedTuple):
 
 def against_textblob(messages: Sequence[str], folder: Path) -> None:
     file = _write(messages, 20_000, folder)
-    rounds = [(_check(file).seconds, _run(*PEER, "textblob", file).seconds) for _ in range(3)]
+    rounds = [(_check(file).seconds, run(*PEER, "textblob", file).seconds) for _ in range(3)]
     ours, peer = map(median, zip(*rounds, strict=True))
     print(f"check --file, 20,000 messages: {ours:.1f} s, TextBlob {peer:.1f} s: {ours / peer:.2f}x")
 
@@ -79,10 +79,10 @@ def _write(messages: Sequence[str], count: int, folder: Path) -> str:
 
 
 def _check(file: str) -> Run:
-    return _run(*TONECHECK, "check", "--rules", "workplace", "--json", "--file", file)
+    return run(*TONECHECK, "check", "--rules", "workplace", "--json", "--file", file)
 
 
-def _run(*command: str) -> Run:
+def run(*command: str) -> Run:
     start, peak = time.perf_counter(), 0
     process = psutil.Popen(command, stdout=subprocess.DEVNULL)
     while process.poll() is None:

@@ -40,7 +40,7 @@ def synchronous_labels() -> None:
     from slack_sdk import WebClient
 
     from core.counting.labels import Label
-    from core.counting.progress import Mark
+    from core.counting.ratings import Click
     from core.storage.database import Database
     from core.storage.store import Store
     from core.threads import ThreadRef
@@ -57,7 +57,7 @@ def synchronous_labels() -> None:
         reply = body["message"]
         thread = ThreadRef(body["team"]["id"], body["channel"]["id"], reply["thread_ts"])
         saved = asyncio.run(
-            store.label(thread, body["user"]["id"], reply["ts"], Mark(Label.POSITIVE))
+            store.label(thread, body["user"]["id"], Click(reply["ts"], Label.POSITIVE))
         )
         ack()
         respond(f"Labelled positive. {saved.counts}")

@@ -78,7 +78,7 @@ async def _ratio(messages: Sequence[str], folder: Path, labels: int) -> float:
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.executemany(
             "INSERT INTO labels VALUES "
-            "('T1', ?, ?, ?, ?, 'positive', NULL, datetime(1700000000 + ?, 'unixepoch'), 0)",
+            "('T1', ?, ?, ?, ?, 'positive', NULL, datetime(1700000000 + ?, 'unixepoch'), 0, 0)",
             rows,
         )
     async with rig(SERVE, path) as bot:

@@ -3,10 +3,10 @@
 import asyncio
 import gc
 import logging
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing
-from datetime import timedelta
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, closing
 
+from bot.dispatch.outcome import Outcome, Result
 from bot.dispatch.router import Router
 from bot.listeners import (
     agreement,
@@ -24,15 +24,21 @@ from bot.listeners import (
 )
 from bot.runtime.bolt import bolt_app
 from bot.runtime.http import over_http
-from bot.runtime.retention import keep_expiring
+from bot.runtime.monitor import Health, Metrics, monitoring
+from bot.runtime.reloading import keep_reloading
+from bot.runtime.retention import expire_once, keep_expiring
+from bot.runtime.rewriter import Rewriter
 from bot.runtime.scoring import Scorer
 from bot.runtime.server import until_stopped
+from bot.runtime.signals import event_on, exit_soon
 from bot.runtime.socket import SocketMode
 from bot.runtime.tasks import alongside
 from bot.services import Services
 from bot.settings import Settings
-from bot.slack.client import connect
+from bot.slack.client import Slack, connect
+from bot.slack.manifest import lacking_scopes
 from bot.slack.workspace import Install
+from core.errors import InputError
 from core.storage.database import Database
 from core.storage.store import Store
 
@@ -56,9 +62,12 @@ LISTENERS = (
 
 
 async def serve(settings: Settings) -> None:
-    async with running(settings):
+    reload_asked = event_on("SIGHUP")  # first, so that one during the start is not fatal
+    async with running(settings) as services:
         gc.freeze()  # what start-up loaded stays for good, so the collector need not walk it
-        await until_stopped()
+        with alongside(keep_reloading(services.scorer, reload_asked)):
+            await until_stopped()
+        exit_soon()
         logger.info("stopping, after the work in hand")
 
 
@@ -66,23 +75,53 @@ async def serve(settings: Settings) -> None:
 async def running(settings: Settings) -> AsyncIterator[Services]:
     """Everything that can be wrong is found here, before the first request."""
     settings.require_slack()
-    commands = settings.commands
+    commands, features = settings.commands, settings.tonecheck_features
+    metrics = Metrics(features, Result)
     async with AsyncExitStack() as stack:
         scorer = stack.enter_context(closing(Scorer(settings.load_rules(warn=logger.warning))))
         database = stack.enter_context(closing(Database(settings.database_url)))
         await asyncio.to_thread(database.migrate)
-        slack = await stack.enter_async_context(connect(settings))
-        install = Install(slack, await slack.identify())
-        services = Services(Store(database), scorer, commands, settings.tonecheck_features)
-        if days := settings.tonecheck_retention_days:
-            stack.enter_context(alongside(keep_expiring(services.store, timedelta(days))))
+        slack = await stack.enter_async_context(connect(settings, metrics.count_slack_error))
+        rewriter = Rewriter.from_settings(settings)
+        services = Services(Store(database), scorer, commands, features, rewriter)
+        install = await _install(slack, services.store, settings)
+        stack.enter_context(alongside(keep_expiring(services.store, settings.retention, slack)))
         app = bolt_app(slack.client.base_url, settings.slack_signing_secret)
-        router = Router(app, install, services)
+        router = Router(app, install, services, _measuring(services, metrics))
         for listeners in LISTENERS:
             listeners.register(router.serving(*listeners.FEATURES))
         if settings.uses_http:
-            way_in = over_http(app, services.store, services.tasks, settings)
+            health = Health(services.store.ping)
+            way_in = over_http(app, health, services.tasks, settings)
         else:
-            way_in = SocketMode(app, settings.slack_app_token, slack, services.tasks).connected()
+            socket = await stack.enter_async_context(aclosing(SocketMode(slack)))
+            metrics.watch("socket_connected", "1 while the websocket is up", socket.is_up)
+            health = Health(socket.require_up, services.store.ping)
+            way_in = socket.serving(app, services.tasks)
+        if (port := settings.tonecheck_monitor_port) is not None:
+            await stack.enter_async_context(monitoring(health, metrics, settings.host, port))
         await stack.enter_async_context(way_in)
         yield services
+
+
+async def _install(slack: Slack, store: Store, settings: Settings) -> Install:
+    try:
+        identity = await slack.identify()
+    except InputError:
+        await expire_once(store, settings.retention)  # once uninstalled, it gets no further
+        raise
+    if lack := lacking_scopes(identity.scopes, settings.tonecheck_features):
+        logger.warning("The bot's token %s", lack)
+    return Install(slack, identity)
+
+
+def _measuring(services: Services, metrics: Metrics) -> Callable[[Outcome], None]:
+    scorer = services.scorer
+    metrics.watch("model_loaded", "1 while checks use the model", lambda: scorer.own.uses_model)
+    metrics.watch_queues(
+        short_texts=lambda: scorer.short.depth,
+        long_texts=lambda: scorer.long.depth,
+        database=lambda: services.store.database.waiting,
+        requests=services.tasks.count,
+    )
+    return lambda ended: metrics.count_request(ended.feature, ended.result, ended.ack_seconds)

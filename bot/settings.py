@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable
+from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -170,6 +171,10 @@ class Settings(RuleSettings, RewriterSettings, PortSetting):
         if len(set(names)) < len(names):
             raise InputError("Give the three TONECHECK_…_COMMAND settings three different names.")
         return names
+
+    @property
+    def retention(self) -> timedelta | None:
+        return timedelta(days) if (days := self.tonecheck_retention_days) else None
 
     @property
     def uses_http(self) -> bool:

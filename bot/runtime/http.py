@@ -8,19 +8,18 @@ from aiohttp import web
 from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.async_app import AsyncApp
 
+from bot.runtime.monitor import Health
 from bot.runtime.server import listening
 from bot.runtime.tasks import GRACE_SECONDS, Tasks
 from bot.settings import Settings
 from bot.slack.manifest import EVENTS_PATH
-from core.errors import StorageError
-from core.storage.store import Store
 
 logger = logging.getLogger(__name__)
 
 
 @asynccontextmanager
 async def over_http(
-    app: AsyncApp, store: Store, tasks: Tasks, settings: Settings
+    app: AsyncApp, health: Health, tasks: Tasks, settings: Settings
 ) -> AsyncIterator[None]:
     async def events(request: web.Request) -> web.Response:
         # Bolt parses a body before it checks the signature, and fails on a stamp that is no number.
@@ -32,15 +31,8 @@ async def over_http(
             return web.Response(status=400)
         return await to_aiohttp_response(await app.async_dispatch(parsed))
 
-    async def health(_: web.Request) -> web.Response:
-        try:
-            await store.ping()
-        except StorageError as error:
-            return web.Response(status=503, text=str(error))
-        return web.Response(text="ok")
-
     site = web.Application(client_max_size=4 * 2**20)
-    site.add_routes([web.post(EVENTS_PATH, events), web.get("/healthz", health)])
+    site.add_routes([web.post(EVENTS_PATH, events), web.get("/healthz", health.answer)])
     try:
         async with listening(site, settings.host, settings.port) as port:
             logger.info("ready on http://%s:%d%s", settings.host, port, EVENTS_PATH)

@@ -5,12 +5,15 @@ from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-GRACE_SECONDS = 25  # orchestrators commonly allow 30
+GRACE_SECONDS = 20
 
 
 class Tasks:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[Any]] = set()
+
+    def count(self) -> int:
+        return len(self._running)
 
     def start(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)

@@ -22,10 +22,26 @@ SCOPES: dict[str, Set[Feature]] = {
     "im:write": {Feature.LABELS},
     "files:write": {Feature.LABELS},
 }
+_WITHOUT_NAMES = (
+    " The bot works on, but exports name nobody in a mention, and what people send through "
+    "an app is left out."
+)
 
 
 def scopes_for(features: Set[Feature]) -> list[str]:
     return [scope for scope, needers in SCOPES.items() if needers & features]
+
+
+def lacking_scopes(granted: Set[str] | None, features: Set[Feature]) -> str | None:
+    """What a token lacks and how to mend that, to follow its name in a sentence."""
+    missing = [] if granted is None else [s for s in scopes_for(features) if s not in granted]
+    if not missing:
+        return None
+    meanwhile = _WITHOUT_NAMES if missing == ["users:read"] else ""
+    return (
+        f"lacks {listed(missing)}.{meanwhile} Paste the output of `tonecheck manifest` into the "
+        "app's App Manifest page, and reinstall the app."
+    )
 
 
 def manifest(
@@ -52,7 +68,7 @@ def manifest(
                 {"command": command, "description": description, "usage_hint": hint}
                 | {"should_escape": True}
                 | ({"url": url} if url else {})
-                for command, description, hint in _commands(commands, features)
+                for command, description, hint in slash_commands(commands, features)
             ],
         }
         | ({"shortcuts": shortcuts} if shortcuts else {}),
@@ -73,7 +89,8 @@ def _description(features: Set[Feature]) -> str:
     return f"For {listed([each.meaning for each in Feature if each in features])}"
 
 
-def _commands(names: Commands, features: Set[Feature]) -> list[tuple[str, str, str]]:
+def slash_commands(names: Commands, features: Set[Feature]) -> list[tuple[str, str, str]]:
+    """Each one's name, description and hint."""
     commands = []
     if Feature.DRAFTS in features:
         hint = "[draft | link | thread link]" if Feature.RECEIVED in features else "[draft]"

@@ -3,55 +3,80 @@
 import asyncio
 import os
 from collections.abc import Awaitable, Callable
-from contextlib import closing
+from contextlib import aclosing, closing
 from pathlib import Path
 
+from rich.text import Text
+
+from bot.runtime.rewriter import Rewriter
+from bot.runtime.socket import SocketMode
 from bot.settings import Settings
 from bot.slack import client as slack
-from bot.slack.manifest import scopes_for
+from bot.slack.manifest import SCOPES, lacking_scopes, scopes_for, slash_commands
+from bot.terminal.operator import departures
 from bot.terminal.output import show, styled
 from core.errors import InputError, ToneCheckError
 from core.storage.database import Database
+from core.storage.store import Store
 from core.wording import counted, listed
 
 Check = Callable[[Settings], Awaitable[str]]
+
+_OK, _NOTE, _FAILED = (
+    styled("ok    ", "green"),
+    styled("note  ", "yellow"),
+    styled("FAILED", "bold red"),
+)
+
+
+class _Note(UserWarning):
+    """The bot can run, but the operator should know."""
 
 
 def doctor() -> bool:
     try:
         settings = Settings.read()
     except InputError as error:
-        return _report("Settings", str(error), ok=False)
+        return _report(_FAILED, "Settings", str(error))
     checks: dict[str, Check] = {"Settings": _settings, "Rules": _rules, "Database": _database}
     if settings.slack_bot_token:
         checks["Bot token"] = _bot_token
     if settings.slack_app_token:
         checks["App token"] = _app_token
+    if settings.tonecheck_rewriter_url:
+        checks["Rewriter"] = _rewriter
     outcomes = [asyncio.run(_run(name, check, settings)) for name, check in checks.items()]
     return all(outcomes)
 
 
 async def _run(name: str, check: Check, settings: Settings) -> bool:
     try:
-        return _report(name, await check(settings), ok=True)
+        return _report(_OK, name, await check(settings))
+    except _Note as note:
+        return _report(_NOTE, name, str(note))
     except ToneCheckError as error:
-        return _report(name, str(error), ok=False)
+        return _report(_FAILED, name, str(error))
 
 
-def _report(name: str, finding: str, *, ok: bool) -> bool:
-    mark = styled("ok    ", "green") if ok else styled("FAILED", "bold red")
+def _report(mark: Text, name: str, finding: str) -> bool:
     show(mark + styled(f" {name}: {finding}"))
-    return ok
+    return mark is not _FAILED
 
 
 async def _settings(settings: Settings) -> str:
     settings.require_slack()
     way_in = f"HTTP on {settings.host}:{settings.port}" if settings.uses_http else "Socket Mode"
-    return f"{way_in}, answering {listed(settings.commands)}."
+    if settings.uses_http and settings.tonecheck_monitor_port == settings.port != 0:
+        raise InputError(settings.how_to_set("tonecheck_monitor_port"))
+    features = settings.tonecheck_features
+    names = (name for name, _, _ in slash_commands(settings.commands, features))
+    return f"{way_in}, answering {listed(names)}. Features: {listed(sorted(features))}."
 
 
 async def _rules(settings: Settings) -> str:
-    pack = settings.load_rules()
+    pack = settings.load_rules(warn=lambda _: None)
+    if pack.fallback:
+        raise _Note(pack.fallback)
     return f"{pack.name}, with {counted(len(pack.rules), 'rule')}."
 
 
@@ -61,8 +86,11 @@ async def _database(settings: Settings) -> str:
             nearest = next(p for p in (database.file, *database.file.parents) if p.exists())
             if not _is_writable(nearest, is_the_file=nearest == database.file):
                 raise InputError(f"{nearest} cannot be written to: mend that, or set DATABASE_URL.")
-        state = "up to date" if database.is_current() else "to be set up by `tonecheck serve`"
-        return f"{database} is {state}."
+        if not database.is_current():
+            return f"{database} is to be set up, or brought up to date, by `tonecheck serve`."
+        if leaving := await departures(Store(database)):
+            raise _Note(" ".join(leaving))
+        return f"{database} is up to date."
 
 
 def _is_writable(path: Path, *, is_the_file: bool) -> bool:
@@ -72,19 +100,30 @@ def _is_writable(path: Path, *, is_the_file: bool) -> bool:
 async def _bot_token(settings: Settings) -> str:
     async with slack.connect(settings) as client:
         identity = await client.identify()
+    works, features = (
+        f"works in {identity.workspace_name} ({identity.key})",
+        settings.tonecheck_features,
+    )
     if identity.scopes is None:
-        return f"works in {identity.workspace_name}. Slack did not list its scopes."
-    if missing := [
-        scope for scope in scopes_for(settings.tonecheck_features) if scope not in identity.scopes
-    ]:
-        raise InputError(
-            f"it lacks {listed(missing)}. Paste the output of `tonecheck manifest` into the "
-            "app's App Manifest page, and reinstall the app."
+        return f"{works}. Slack did not list its scopes."
+    if lack := lacking_scopes(identity.scopes, features):
+        raise InputError(f"it {lack}")
+    if spare := identity.scopes.intersection(SCOPES).difference(scopes_for(features)):
+        raise _Note(
+            f"{works}, but still has {listed(sorted(spare))}, which these features do not need. "
+            "Slack takes scopes back only when the app is uninstalled and installed again."
         )
-    return f"works in {identity.workspace_name}, with every scope that is needed."
+    return f"{works}, with every scope that is needed."
 
 
 async def _app_token(settings: Settings) -> str:
-    async with slack.connect(settings) as client:
-        await client.socket_url()
-    return "can open a Socket Mode connection."
+    async with slack.connect(settings) as client, aclosing(SocketMode(client)) as socket:
+        await socket.open()
+    return "opened a Socket Mode websocket."
+
+
+async def _rewriter(settings: Settings) -> str:
+    rewriter = Rewriter.from_settings(settings)
+    assert rewriter
+    await rewriter.probe()
+    return f"{rewriter.host} answered a made-up sentence."

@@ -2,11 +2,13 @@
 
 import asyncio
 import re
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 import yaml
 
 from bot.runtime.logs import start_logging
+from bot.runtime.retention import GRACE, expire_once
 from bot.settings import Settings
 from bot.slack.manifest import manifest
 from bot.terminal.output import complain, show
@@ -26,7 +28,7 @@ def serve() -> None:
     asyncio.run(app.serve(settings))
 
 
-def print_manifest(url: str | None, org: bool = False) -> None:
+def print_manifest(url: str | None, org: bool) -> None:
     settings = Settings.read()
     if url and not re.fullmatch(r"https://[^\s/]\S*", url):
         raise InputError(f"{quoted(url)} will not do: Slack needs an https:// address.")
@@ -38,24 +40,60 @@ def print_manifest(url: str | None, org: bool = False) -> None:
 
 
 def forget(user: str | None, workspace: str | None) -> None:
-    user, workspace = _slack_id(user, "UW", "member"), _slack_id(workspace, "TE", "workspace")
+    user = None if user is None else _slack_id(user, "UW", "a member")
+    workspace = None if workspace is None else _slack_id(workspace, "TE", "a workspace")
     if not (user or workspace):
         raise InputError("Say whose labels to delete, with --user ID or --workspace ID.")
-    with closing(Database(Settings.read().database_url)) as database:
+    with _store(Settings.read()) as store:
+        labels = asyncio.run(store.forget(workspace=workspace, rater=user))
+        show(f"Deleted {counted(labels, 'label')} from {store.database}.")
+
+
+def expire() -> None:
+    settings = Settings.read()
+    with _store(settings) as store:
+        labels = asyncio.run(expire_once(store, settings.retention))
+        show(f"Deleted {counted(labels, 'label')} from {store.database}.")
+        for line in asyncio.run(departures(store)):
+            show(line)
+
+
+def move(workspace: str, organisation: str) -> None:
+    old, new = (
+        _slack_id(workspace, "TE", "a workspace"),
+        _slack_id(organisation, "E", "an organisation"),
+    )
+    if old == new:
+        raise InputError("Give --workspace and --org two different IDs.")
+    with _store(Settings.read()) as store:
+        moved = asyncio.run(store.move(old, new))
+        show(f"Moved {counted(moved.labels, 'label')} from {old} to {new} in {store.database}.")
+        if moved.clashes:
+            show(f"For {counted(moved.clashes, 'label')}, both had one, and the later stands.")
+
+
+async def departures(store: Store) -> list[str]:
+    return [
+        f"The app left {workspace}, whose labels go on {left_at + GRACE:%Y-%m-%d at %H:%M} UTC "
+        "unless the bot runs with a working token first."
+        for workspace, left_at in (await store.departures()).items()
+    ]
+
+
+@contextmanager
+def _store(settings: Settings) -> Iterator[Store]:
+    with closing(Database(settings.database_url)) as database:
         if not database.is_current():
             raise InputError(
                 f"{database} has no tables for this release: "
                 "check DATABASE_URL, or run `tonecheck serve` once."
             )
-        labels = asyncio.run(Store(database).forget(workspace=workspace, rater=user))
-        show(f"Deleted {counted(labels, 'label')} from {database}.")
+        yield Store(database)
 
 
-def _slack_id(given: str | None, initials: str, kind: str) -> str | None:
-    if given is None:
-        return None
+def _slack_id(given: str, initials: str, kind: str) -> str:
     if not re.fullmatch(f"[{initials}][A-Z0-9_]+", given.strip().upper()):
         raise InputError(
-            f"{quoted(given)} is not a {kind} ID, which looks like {initials[0]}012AB3CD."
+            f"{quoted(given)} is not {kind} ID, which looks like {initials[0]}012AB3CD."
         )
     return given.strip().upper()

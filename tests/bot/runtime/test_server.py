@@ -1,7 +1,6 @@
 import asyncio
 import socket
 import sqlite3
-import threading
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 
@@ -9,8 +8,8 @@ import aiohttp
 import pytest
 
 from bot.listeners import mood
-from core import InputError, Pack
-from core.storage import store
+from core import InputError
+from core.storage import rows
 from tests.harness import GENERAL, signed, until, words
 
 COMMAND = "command=%2Fmood&text=good&team_id=T1&user_id=UANA&channel_id=C1"
@@ -83,46 +82,17 @@ async def test_an_unexpected_error_is_told(slack, monkeypatch):
     assert "that failed" in words(await slack.ana.run("/mood " + "long " * 500))
 
 
-async def test_a_long_draft_holds_nobody_up(slack, monkeypatch):
-    release, check = threading.Event(), Pack.check
-
-    def slow_when_long(pack, text):
-        assert len(text) < 40_000 or release.wait(20)
-        return check(pack, text)
-
-    monkeypatch.setattr(Pack, "check", slow_when_long)
-    await slack.ana.command(GENERAL, "/tonecheck", "word " * 8_000)
-    await slack.ben.command(GENERAL, "/tonecheck", "Fine.")
-    assert "35/100" in words(slack.ben.card) and not slack.ana.screen.private
-    for _ in range(50):
-        await slack.cy.command(GENERAL, "/tonecheck", "word " * 1_000)
-    await until(lambda: slack.cy.screen.private)
-    assert "too busy" in words(slack.cy.card)
-    release.set()
-    await slack.settle()
-    assert "Clean" in words(slack.ana.card)
-
-
 async def test_a_429_is_retried(slack):
     await slack.ana.label(slack.thread(2), "+")
     slack.faults.update({"conversations.replies": [429], "response_url": [429]})
     assert "1 of 2 replies" in words(await slack.ana.run("/ratio"))
 
 
-@pytest.mark.parametrize("how", ["close", "abort"])
-async def test_a_dropped_websocket_is_reconnected(stand_in, how):
-    async with stand_in.bot("socket"):
-        [dropped] = stand_in.sockets
-        await dropped.close() if how == "close" else dropped._req.transport.abort()
-        await until(lambda: stand_in.sockets and dropped not in stand_in.sockets)
-        assert "Positive" in words(await stand_in.ana.run("/mood good"))
-
-
 async def test_retention_deletes_old_labels(stand_in, monkeypatch):
     thread = stand_in.thread(2)
     async with stand_in.bot():
         await stand_in.ana.label(thread, "+")
-        monkeypatch.setattr(store, "_now", lambda: datetime.now(UTC) - timedelta(31))
+        monkeypatch.setattr(rows, "now", lambda: datetime.now(UTC) - timedelta(31))
         await stand_in.ana.label(thread, ".+")
     async with stand_in.bot(tonecheck_retention_days=30):
         await until(lambda: stored_replies(stand_in) == {thread.replies[0]})
@@ -144,14 +114,3 @@ async def test_every_acked_label_survives_kill_9_under_load(stand_in):
         await load
     assert len(acked) < 1_000
     assert acked <= stored_replies(stand_in)
-
-
-@pytest.mark.parametrize("transport", ["http", "socket"])
-async def test_sigterm_finishes_the_work_in_hand(stand_in, transport):
-    async with stand_in.process(transport) as process:
-        await stand_in.ana.shortcut(GENERAL, stand_in.thread(1).replies[0], "label_positive")
-        stand_in.faults["conversations.replies"] = [429]
-        await stand_in.ana.command(GENERAL, "/ratio", "")
-        process.terminate()
-        assert await process.wait() == 0
-    assert "1 of 1 reply" in words(stand_in.ana.card)

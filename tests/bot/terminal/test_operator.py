@@ -1,7 +1,12 @@
 import asyncio
+import tomllib
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
+import yaml
 
+from core.storage import rows
 from tests.harness import words
 
 
@@ -46,3 +51,43 @@ async def test_forget_a_person(stand_in, operator):
         assert "Deleted 2 labels" in (await operator("forget", "--user", "uana")).out
         assert "Nothing is counted" in words(await stand_in.ana.run("/ratio"))
         assert "Ratio 1 : 1" in words(await stand_in.ben.run("/ratio"))
+
+
+async def test_an_install_without_the_new_scope_works_and_is_told(stand_in, operator, caplog):
+    stand_in.api.scopes.remove("users:read")
+    outcome = await operator("doctor")
+    assert outcome.status == 1 and "lacks users:read. The bot works on" in outcome.out
+    async with stand_in.bot("socket"):
+        await stand_in.ana.label(stand_in.thread(2), "+-")
+        assert "Ratio 1 : 1" in words(await stand_in.ana.run("/ratio"))
+    assert "lacks users:read" in caplog.text
+
+
+async def test_doctor_asks_only_for_what_the_features_need(stand_in, operator, monkeypatch):
+    monkeypatch.setenv("TONECHECK_FEATURES", "drafts")
+    spare = await operator("doctor")
+    assert spare.status == 0 and "still has channels:history" in spare.out
+    assert "answering /tonecheck." in spare.out
+    stand_in.api.scopes = {"commands"}
+    assert (await operator("doctor")).out.count("ok  ") == 5
+
+
+async def test_doctor_notes_a_missing_model_and_tries_the_rewriter(stand_in, operator, monkeypatch):
+    monkeypatch.delenv("TONECHECK_RULES")
+    monkeypatch.setenv("TONECHECK_ENCODER", ".")
+    outcome = await operator("doctor")
+    assert outcome.status == 0 and "note   Rules:" in outcome.out
+    assert (outcome.out + outcome.err).count("phrase rules only") == 1
+    monkeypatch.setenv("TONECHECK_REWRITER_URL", f"{stand_in.url}/v1")
+    outcome = await operator("doctor")
+    assert outcome.status == 1 and "FAILED Rewriter:" in outcome.out
+
+
+def test_the_manifest_for_an_organisation(tonecheck):
+    plain, org = (yaml.safe_load(tonecheck("manifest", *flag).out) for flag in ([], ["--org"]))
+    assert org == plain | {"settings": plain["settings"] | {"org_deploy_enabled": True}} != plain
+
+
+def test_version(tonecheck):
+    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())["project"]
+    assert tonecheck("--version") == (0, f"tonecheck {project['version']}\n", "")
