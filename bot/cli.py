@@ -104,12 +104,16 @@ def mood(files: FileOptions, text: Words = None, as_json: Json = False) -> None:
 def ratio(
     files: FileOptions,
     counts: Annotated[list[str] | None, typer.Argument(metavar="[P U N]")] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="A row for each group, such as a team.")
+    ] = None,
+    chart: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw it too.")] = None,
     as_json: Json = False,
 ) -> None:
     """Show the ratio, shares and split of typed counts, or of the labels in a table."""
     from bot.terminal.ratio import ratio
 
-    ratio(counts or [], files, as_json)
+    ratio(counts or [], files, by, chart, as_json)
 
 
 @app.command()
@@ -120,6 +124,10 @@ def triage(
         list[Path] | None,
         typer.Argument(metavar="FILE...", help="A file of comments, or - to paste them."),
     ] = None,
+    sample: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=0, help="Label N at random, for an estimate. 0 ends it."),
+    ] = None,
     export: Annotated[
         Path | None, typer.Option(help="Write the labels so far to this CSV, and open no screen.")
     ] = None,
@@ -127,7 +135,7 @@ def triage(
     """Label comments from the keyboard. Running it again resumes."""
     from bot.terminal.triage import triage
 
-    triage(paths, files, export)
+    triage(paths, files, sample, export)
 
 
 @app.command()
@@ -210,8 +218,27 @@ def forget(
 
 
 @app.command()
+def move(
+    workspace: Annotated[str, typer.Option(metavar="ID", help="The workspace's ID, T….")],
+    org: Annotated[str, typer.Option(metavar="ID", help="Its organisation's ID, E….")],
+) -> None:
+    """Move a workspace's labels to its organisation, once the app is installed for all of it."""
+    from bot.terminal.operator import move
+
+    move(workspace, org)
+
+
+@app.command()
+def expire() -> None:
+    """Delete the labels that are due, as a running bot does each hour. It needs no token."""
+    from bot.terminal.operator import expire
+
+    expire()
+
+
+@app.command()
 def doctor() -> None:
-    """Check the settings, rules, database, tokens, scopes and rewriter, and say how to mend each."""
+    """Check the settings, rules, database, Slack and rewriter, and say how to mend each."""
     from bot.terminal.doctor import doctor
 
     if not doctor():

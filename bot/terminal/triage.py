@@ -12,7 +12,8 @@ from bot.terminal.files import linker, nothing_in, reading, save
 from bot.terminal.options import FileOptions
 from bot.terminal.output import complain, show
 from core.counting.export import to_csv
-from core.counting.summary import coverage, plain_summary, utc_time
+from core.counting.scope import Scope
+from core.counting.summary import plain_summary, utc_time
 from core.counting.triage import Triage
 from core.errors import InputError
 from core.files.header import folded
@@ -24,7 +25,9 @@ from core.wording import counted
 class Job:
     """Some files, and the work of labelling their comments."""
 
-    def __init__(self, arguments: Sequence[Path] | None, options: FileOptions) -> None:
+    def __init__(
+        self, arguments: Sequence[Path] | None, options: FileOptions, sample: int | None = None
+    ) -> None:
         with reading(options, arguments) as files:
             if STANDARD_INPUT in files.paths and sys.stdin and sys.stdin.isatty():
                 complain("Paste the comments, one a line. Then press Enter and Ctrl-D.")
@@ -32,20 +35,26 @@ class Job:
             self._original = files.whole(linker(options))
             if not self._original.comments:
                 raise nothing_in(files, "comments to label")
-        self.work = Triage(self._original.comments, data_folder() / "triage", _name_of(files))
+        self.work = Triage(
+            self._original.comments,
+            data_folder() / "triage",
+            _name_of(files),
+            part=files.choice.thread or folded(files.choice.channel or ""),
+            sample=sample,
+        )
 
     @property
     def summary(self) -> str:
-        counts = self.work.counts
-        covered = coverage(counts.labelled, len(self.work.comments), "comment", "comments")
-        return plain_summary(
-            counts, f"My labels on {covered}, as of {utc_time(datetime.now(UTC))}."
-        )
+        scope = Scope(self.work.tally, "comment", "comments")
+        source = f"My labels on {scope.coverage}, as of {utc_time(datetime.now(UTC))}."
+        return plain_summary(scope.tally.counts, "\n".join([*scope.lines(), source]))
 
     def export(self, path: Path) -> None:
         if path.suffix.lower() in WORKBOOKS:
             raise InputError("The export is a CSV, which Excel opens. Give it the ending .csv.")
-        rows = self._original.labelled(self.work.labels)
+        rows = self._original.labelled(
+            self.work.as_given(), is_a_sample=bool(self.work.sample_size)
+        )
         save(to_csv(rows, header=()), path, self._sources)
 
     def export_beside(self) -> tuple[Path, str]:
@@ -59,8 +68,13 @@ class Job:
         return path, self.summary
 
 
-def triage(arguments: Sequence[Path] | None, options: FileOptions, export_to: Path | None) -> None:
-    job = Job(arguments, options)
+def triage(
+    arguments: Sequence[Path] | None,
+    options: FileOptions,
+    sample: int | None,
+    export_to: Path | None,
+) -> None:
+    job = Job(arguments, options, sample)
     if overruled := job.work.overruled:
         complain(
             f"Your saved labels stand where the file has others, on {counted(overruled, 'row')}."

@@ -15,7 +15,8 @@ from bot.terminal.output import inert, one_line, styled
 from bot.terminal.ratio import COLOURS, bar
 from core.counting.figures import compute_ratio
 from core.counting.labels import Label
-from core.counting.summary import Summary, coverage, nothing_counted
+from core.counting.scope import Scope
+from core.counting.summary import Summary, nothing_counted
 from core.counting.triage import Triage
 from core.errors import ToneCheckError
 from core.text.markup import shown
@@ -27,7 +28,8 @@ KEYS = {"1": Label.POSITIVE, "2": Label.NEUTRAL, "3": Label.NEGATIVE, "0": Label
 class TriageScreen(App[None]):
     ENABLE_COMMAND_PALETTE = False
     CSS = """
-    #progress, #ratio { padding: 0 1; }
+    #progress, #ratio { padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    #ratio { height: 3; }
     #list { height: 1fr; margin-top: 1; overflow-x: hidden; }
     #reading { height: 7; border: round $primary; padding: 0 1; }
     """
@@ -105,14 +107,27 @@ class TriageScreen(App[None]):
         self._show_figures()
 
     def _show_figures(self) -> None:
-        counts, total = self._work.counts, len(self._work.comments)
-        covered = coverage(counts.labelled, total, "comment", "comments")
-        done = " · all done: e exports" if counts.labelled == total else ""
-        progress = f"{meter(counts.labelled, total, 24)} {covered} labelled{done}"
-        self.query_one("#progress", Static).update(styled(progress))
-        figures = styled(f"{nothing_counted(counts)}\n")
+        scope = Scope(self._work.tally, "comment", "comments")
+        counts = scope.tally.counts
+        self.query_one("#progress", Static).update(styled(self._progress(scope)))
+        figures = styled(f"{nothing_counted(counts)}\n\n")
         if counts.counted:
             summary = Summary(compute_ratio(counts))
             ratio, _ = summary.ratio_lines
-            figures = bar(summary) + styled(f" {counts}\n{ratio} · {summary.headline}")
+            figures = bar(summary) + styled(f" {counts}\n{ratio} · {summary.headline}\n")
+            figures += styled(scope.brief.capitalize(), "yellow" if scope.is_a_warning else "bold")
         self.query_one("#ratio", Static).update(figures)
+
+    def _progress(self, scope: Scope) -> str:
+        tally, aim = scope.tally, self._work.sample_size
+        if tally.is_whole or not tally.sample:
+            done = " · all done: e exports" if tally.is_whole else ""
+            whole = meter(tally.counts.labelled, len(self._work.comments), 24)
+            return f"{whole} {scope.coverage} labelled{done}"
+        size = tally.sample.size
+        if size >= aim:
+            return (
+                f"{meter(size, aim, 24)} {size:,} of {tally.total:,} sampled · e exports, or go on"
+            )
+        gaps = f" · {tally.sample.gaps:,} passed over" if tally.sample.gaps else ""
+        return f"{meter(size, aim, 24)} {size:,} of {aim:,} sampled, from {tally.total:,}{gaps}"

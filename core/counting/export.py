@@ -53,8 +53,8 @@ def yes_or_no(is_in_sample: bool) -> str:
     return "yes" if is_in_sample else "no"
 
 
-def is_sampled(cell: str) -> bool | None:
-    return {"yes": True, "no": False}.get(cell.strip().lower())
+def is_yes(cell: str) -> bool:
+    return cell.strip().lower() in ("yes", "true", "1")
 
 
 def _as_text(cell: Cell) -> Cell:

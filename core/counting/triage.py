@@ -1,6 +1,7 @@
 """Labelling a list of comments from anywhere, with progress kept on disk."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import Literal
@@ -9,7 +10,9 @@ from pydantic import BaseModel, ValidationError
 
 from core.counting.comments import MAX_IN_A_FILE, Comment, digest, keys_of, require_few_enough
 from core.counting.labels import Counts, Label
+from core.counting.sample import Sample, random_order
 from core.counting.saving import write_whole
+from core.counting.tally import Tally
 from core.errors import InputError, StorageError
 
 MAX_COMMENTS = 500
@@ -20,13 +23,25 @@ class _Saved(BaseModel):
 
     format: Literal[1] = 1
     labels: dict[str, Label] = {}
+    samples: dict[str, int] = {}  # the size aimed at, by a digest of the part that was sampled
 
 
 class Triage:
+    """Positions are in the order of work: the list's own, or a random one for a sample."""
+
     def __init__(
-        self, comments: Iterable[Comment | str], folder: Path, source: Path | str | None = None
+        self,
+        comments: Iterable[Comment | str],
+        folder: Path,
+        source: Path | str | None = None,
+        *,
+        part: str = "",
+        sample: int | None = None,
     ) -> None:
-        """Resume the work on `source`, or on a paste of exactly these comments."""
+        """Resume the work on `source`, or on a paste of exactly these comments.
+
+        A `sample` size is remembered for that `part` of the source, and 0 ends the sampling.
+        """
         given = [
             Comment(each) if isinstance(each, str) else each
             for each in islice(comments, MAX_IN_A_FILE + 1)
@@ -34,17 +49,34 @@ class Triage:
         if not given:
             raise InputError("There are no comments to label.")
         require_few_enough(len(given), is_paste=source is None)
-        self.comments = [comment.text for comment in given]
-        self._came_with = [comment.label for comment in given]
-        self._keys = [c.key or key for c, key in zip(given, keys_of(self.comments), strict=True)]
-        name = source.resolve() if isinstance(source, Path) else source or " ".join(self._keys)
+        by_text = keys_of(comment.text for comment in given)
+        keys = [comment.key or key for comment, key in zip(given, by_text, strict=True)]
+        name = source.resolve() if isinstance(source, Path) else source or " ".join(keys)
         self._path = folder / f"{digest(str(name))}.json"
+        self._saved = self._load()
+        if sample is not None:
+            with self._changing("The sample") as saved:
+                saved.samples[digest(part)] = sample
+        self.sample_size = min(self._saved.samples.get(digest(part), 0), len(given))
+        drawn = random_order(keys, self._path.stem) if self.sample_size else keys
+        ranks = {key: rank for rank, key in enumerate(drawn)}
+        self._order = sorted(range(len(given)), key=lambda at: ranks[keys[at]])
+        self._keys = [keys[at] for at in self._order]
+        self._came_with = [given[at].label for at in self._order]
         self._history: list[tuple[int, Label | None]] = []
-        self._take(self._load())
+        self.comments = [given[at].text for at in self._order]
+        self.labels = self._labels()
 
     @property
-    def counts(self) -> Counts:
-        return Counts.of(filter(None, self.labels))
+    def tally(self) -> Tally:
+        sample = Sample.of(self.labels) if self.sample_size else None
+        return Tally(Counts.of(filter(None, self.labels)), len(self.labels), sample)
+
+    def as_given(self) -> list[tuple[Label | None, bool]]:
+        """In the list's own order: each comment's label, and whether it is in the sample."""
+        size = sample.size if (sample := self.tally.sample) else 0
+        positions = sorted(range(len(self._order)), key=self._order.__getitem__)
+        return [(self.labels[position], position < size) for position in positions]
 
     @property
     def overruled(self) -> int:
@@ -68,9 +100,8 @@ class Triage:
         self._save(*self._history[-1])
         return self._history.pop()[0]
 
-    def _take(self, saved: _Saved) -> None:
-        self._saved = saved
-        self.labels = list(map(saved.labels.get, self._keys, self._came_with))
+    def _labels(self) -> list[Label | None]:
+        return list(map(self._saved.labels.get, self._keys, self._came_with))
 
     def _load(self) -> _Saved:
         try:
@@ -84,14 +115,20 @@ class Triage:
             ) from None
 
     def _save(self, position: int, label: Label | None) -> None:
+        with self._changing("The label") as saved:
+            if label:
+                saved.labels[self._keys[position]] = label
+            else:
+                saved.labels.pop(self._keys[position], None)
+        self.labels = self._labels()
+
+    @contextmanager
+    def _changing(self, what: str) -> Iterator[_Saved]:
         saved = self._load()  # another window may be open on the same list
-        if label:
-            saved.labels[self._keys[position]] = label
-        else:
-            saved.labels.pop(self._keys[position], None)
+        yield saved
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(self._path, saved.model_dump_json().encode())
         except OSError as error:
-            raise StorageError(f"The label was not saved: {error.strerror}.") from None
-        self._take(saved)
+            raise StorageError(f"{what} was not saved: {error.strerror}.") from None
+        self._saved = saved

@@ -42,6 +42,10 @@ class Header:
     def height(self) -> int:
         return len(self.above) + 1 + len(self.below)
 
+    def headings(self, position: int | None) -> list[str]:
+        rows = (Row("", cells) for cells in (self.names, *self.below))
+        return [heading for row in rows if (heading := row.at(position))]
+
     def positions(self, name: str) -> list[int]:
         """Where several columns have one name, `NAME#2` is the second."""
         columns = zip_longest(self.names, *self.below, fillvalue="")

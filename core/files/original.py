@@ -1,7 +1,7 @@
 """Files held whole, so that triage can give them back with their labels."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -68,18 +68,18 @@ class Original:
             self.comments += [Comment(text, label=label)] if text.strip() else []
 
     def labelled(
-        self, labels: Sequence[Label | None], sampled: Collection[int] | None = None
+        self, marks: Sequence[tuple[Label | None, bool]], *, is_a_sample: bool
     ) -> Iterator[Sequence[str]]:
-        """Every row, the header's too. `sampled` holds positions among the comments."""
-        in_sample = [] if sampled is None else [_Column(SAMPLED)]
-        columns = list(dict.fromkeys([*self._columns, self._labels, *in_sample]))
+        """Every row, the header's too, given each comment's label and whether it was sampled."""
+        sampled = [_Column(SAMPLED)] if is_a_sample else []
+        columns = list(dict.fromkeys([*self._columns, self._labels, *sampled]))
         yield from ([Kept(cell) for cell in row] for row in self._above)
         yield [Kept(column.name) for column in columns]
         for cells, at in [*((cells, None) for cells in self._below), *self._rows]:
             if at is not None:
-                label = labels[at] or ""
-                marks = {column: yes_or_no(at in (sampled or ())) for column in in_sample}
-                cells = {_LABEL: label} | cells | {self._labels: label} | marks
+                label, is_sampled = marks[at]
+                cells = {_LABEL: label or ""} | cells | {self._labels: label or ""}
+                cells |= dict.fromkeys(sampled, yes_or_no(is_sampled))
             yield [(str if each == _TEXT else Kept)(cells.get(each, "")) for each in columns]
 
     def _take_up(

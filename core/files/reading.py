@@ -7,7 +7,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from core.counting.export import SAMPLED, is_sampled
+from core.counting.export import SAMPLED, is_yes
+from core.counting.groups import by_group
 from core.counting.labels import Label
 from core.errors import InputError
 from core.files.header import Row, Table, folded
@@ -22,9 +23,9 @@ STANDARD_INPUT = Path("-")
 
 
 class Labelled(NamedTuple):
-    label: Label | None
     group: str
-    sampled: bool | None  # None where the file does not say
+    label: Label | None
+    is_sampled: bool
 
 
 class Example(NamedTuple):
@@ -67,13 +68,7 @@ class Files:
         """Each row's label, with its cell in the column `by`."""
         for path in self.paths:
             with self._table(path, [self.choice.label, *filter(None, [by])]) as table:
-                at = table.header.position(self.choice.label)
-                group_at = table.header.position(by) if by else None
-                sampled_at = next(iter(table.header.positions(SAMPLED)), None)
-                for row in _filled(table):
-                    group = " ".join(as_written(row.at(group_at)).split()).removeprefix("'")
-                    sampled = is_sampled(as_written(row.at(sampled_at)))
-                    yield Labelled(converted(as_label, row, at), group, sampled)
+                yield from self._labels_in(table, by)
 
     def examples(self, *other_columns: str) -> Iterator[Example]:
         """Each text that is labelled 1 or 0, with its cells in any other columns named."""
@@ -105,6 +100,23 @@ class Files:
                 else:
                     original.add_table(opened, self.notes)
         return original
+
+    def _labels_in(self, table: Table, by: str | None) -> Iterator[Labelled]:
+        header = table.header
+        label_at, group_at = header.position(self.choice.label), header.position(by) if by else None
+        text_at, sampled_at = (
+            next(iter(header.positions(name)), None) for name in (self.choice.text, SAMPLED)
+        )
+        for heading in header.headings(group_at):
+            by_group(heading, ())
+        for row in _filled(table):
+            label = converted(as_label, row, label_at)
+            # A survey's unanswered question is nothing that could have been labelled.
+            if label or text_at is None or as_written(row.at(text_at)).strip():
+                group = as_written(row.at(group_at)).removeprefix("'")
+                yield Labelled(group, label, is_yes(as_written(row.at(sampled_at))))
+            else:
+                self.notes.left_out["empty"] += 1
 
     def _if_written(self, text: str, otherwise: str = "empty") -> Iterator[str]:
         if text.strip():

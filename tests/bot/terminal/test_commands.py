@@ -1,3 +1,4 @@
+import json
 import os
 import pty
 import subprocess
@@ -47,6 +48,9 @@ def test_ratio_json(tonecheck):
     [
         (("check", "Fine."), "Passive-aggressive · 35/100"),
         (("mood", "not good"), "“good” is negated"),
+        (("check", "See you on Monday"), "no all-clear"),
+        (("check", "Eres un idiota"), "Cannot tell"),
+        (("--version",), "tonecheck 0."),
         (("ratio",), "Nothing is counted yet"),
         (("ratio", "42"), "42 positive and no negative"),
         (("rules", "--rules", "British"), "greatest-respect"),
@@ -66,6 +70,10 @@ def test_for_people(tonecheck, arguments, said):
         (("mood", "hi", "--file", "x.txt"), "not both"),
         (("mood", "--file", "missing.txt"), "missing.txt cannot be read"),
         (("ratio", "-3", "1", "1"), "“-3” is not a count"),
+        (("check", "a.csv", "--column", "answer"), "--column needs a file"),
+        (("mood", "--encoding", "klingon"), "“klingon” is not an encoding"),
+        (("ratio", "1", "2", "3", "--by", "team"), "--by needs a file"),
+        (("threads",), "Say which file"),
         (("forget",), "Say whose labels"),
         (("forget", "--user", "ana"), "not a member ID"),
         (("serve",), "Set SLACK_BOT_TOKEN to"),
@@ -115,6 +123,9 @@ def test_evaluate(tonecheck):
     assert record["false_alarms"]["above_0"] == {"hits": 1, "of": 4, "percent": 25.0}
     assert record["by_rule"][0] == {"id": "fine", "hits": 2, "right": 1, "precision": 50.0}
     assert "66.7% (2 of 3)" in tonecheck("evaluate", "a.csv").out
+    errors = tonecheck("evaluate", "a.csv", "--errors", "--json").records[0]["errors"]
+    assert [(each["text"], each["label"]) for each in errors] == [("Hello", 1), ("fine", 0)]
+    assert "Hello" in tonecheck("evaluate", "a.csv", "--errors").out
 
 
 def test_on_a_terminal_it_prompts_and_survives_bad_input():
@@ -133,3 +144,50 @@ def test_light_commands_import_nothing_heavy(arguments):
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "typer" in imports
     assert not any(heavy in imports for heavy in ("slack_bolt", "sqlalchemy", "textblob"))
+
+
+def test_fixes_and_what_was_not_read(tonecheck):
+    draft = "Per my last email, the report is due."
+    [record] = tonecheck("check", "--json", draft).records
+    [fix] = record["signals"][0]["fixes"]
+    start, end = fix["span"]
+    assert draft[:start] + fix["replacement"] + draft[end:] == "The report is due."
+    assert record["read"] and "\nThe report is due.\n" in tonecheck("check", draft).out
+    [quoted] = tonecheck("check", "--json", "> Fine.").records
+    assert (quoted["read"], quoted["score"], quoted["verdict"]) == (False, 0, "Clean")
+    assert "1 Cannot tell" in tonecheck("check", "--file", "-", stdin=b"`ls`\nHello there").out
+
+
+def test_rewrite_prints_only_the_text(tonecheck):
+    draft = "Per my last email, <@U1> owes me one."
+    assert tonecheck("rewrite", draft).out == "<@U1> owes me one.\n"
+    mended, plain = tonecheck(
+        "rewrite", "--file", "-", "--json", stdin=f"{draft}\nHi".encode()
+    ).records
+    assert mended["score_before"] > mended["score_after"] == 0
+    assert plain == {
+        "text": "Hi",
+        "rewritten": "Hi",
+        "by": "rules",
+        "score_before": 0,
+        "score_after": 0,
+    }
+
+
+def test_every_file_is_read_in_order_and_what_is_left_out_is_said(tonecheck):
+    first = {"ts": "1700000001.000100", "thread_ts": "1700000001.000100", "text": "One"}
+    Path("a.json").write_text(json.dumps([first, first | {"ts": "1700000002.0", "bot_id": "B1"}]))
+    Path("b.txt").write_text("Two")
+    outcome = tonecheck("mood", "--file", "b.txt", "--file", "a.json", "--json")
+    assert [record["text"] for record in outcome.records] == ["Two", "One"]
+    assert outcome.err == "Left out 1 message: 1 from bots.\n"
+    assert tonecheck("threads", "a.json", "--json").records == [
+        {"channel": "a", "ts": first["ts"], "date": "2023-11-14", "replies": 0, "opening": "One"}
+    ]
+
+
+def test_a_teams_failing_example_exits_with_1(tonecheck):
+    rule = 'name = "Ping"\nweight = 5\nwhy = "w"\ninstead = "i"\nphrases = ["ping"]'
+    Path("team.toml").write_text(f'format = 1\n[rules.ping]\n{rule}\nexamples = ["pong"]')
+    status, out, _ = tonecheck("rules", "--test", "--rules", "team.toml")
+    assert status == 1 and "ping: “pong” should fire" in out

@@ -1,0 +1,40 @@
+from pathlib import Path
+
+import pytest
+
+ROWS = (
+    ["Sales,ana,positive"] * 4 + ["sales ,ana,negative", "Sales,ana,"] + ["Legal,ben,negative"] * 4
+)
+
+
+@pytest.fixture(autouse=True)
+def _survey():
+    Path("a.csv").write_text("\n".join(["Team,AuthorName,label", *ROWS]))
+
+
+def test_a_row_a_group_and_no_figures_for_a_small_one(tonecheck):
+    sales, legal = tonecheck("ratio", "--file", "a.csv", "--by", "team", "--json").records
+    assert (sales["group"], sales["ratio"]) == ("Sales", "4 : 1")
+    assert (legal["group"], legal["counts"]) == ("Legal", None)
+    above, below = tonecheck("ratio", "--file", "a.csv", "--by", "team").out.split("Legal")
+    assert "Ratio 4 : 1" in above and "may not stand" in above
+    assert "Fewer than 5" in below and "4" not in below
+
+
+def test_a_column_that_names_people_under_any_of_its_headings(tonecheck):
+    Path("b.csv").write_text(
+        "StartDate,EndDate,Q1,label\nStart Date,End Date,Your name,\n,,Al,skip"
+    )
+    for file, column in [("a.csv", "authorname"), ("b.csv", "Q1")]:
+        status, out, err = tonecheck("ratio", "--file", file, "--by", column)
+        assert (status, out) == (2, "") and "names people" in err
+
+
+def test_a_chart(tonecheck):
+    assert tonecheck("ratio", "--file", "a.csv", "--by", "Team", "--chart", "a.png").status == 0
+    assert Path("a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_every_file_is_counted(tonecheck):
+    [record] = tonecheck("ratio", "--file", "a.csv", "--file", "a.csv", "--json").records
+    assert record["ratio"] == "0.8 : 1" and record["counts"]["positive"] == 8
