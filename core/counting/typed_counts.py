@@ -39,9 +39,11 @@ def _split_at_commas(part: str, text: str) -> list[str]:
     if _THOUSANDS.fullmatch(part):
         if len(pieces) > 3 or any(piece.startswith("0") for piece in pieces):
             return [part]
+        three = " ".join(pieces) if len(pieces) == 3 else "60 30 10"
         raise InputError(
-            f"{quoted(part)} is ambiguous: it could be {''.join(pieces)} or {len(pieces)} "
-            f"separate counts. Leave out the commas. {_HOW}"
+            f"{quoted(part)} is ambiguous: it could be {len(pieces)} counts or one. For separate "
+            f"counts, give all three with spaces, as in {three}. For one, name it, as in "
+            f"positive={part}."
         )
     # In `2,5 3` the comma is not the separator, so it is a decimal mark or a slip.
     commas_separate = all(len(field.split()) <= 1 for field in text.split(","))

@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 
 import pytest
@@ -49,6 +50,19 @@ def test_reads(text, counts):
 def test_refuses(text, complaint):
     with pytest.raises(InputError, match=complaint):
         parse_counts(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "readings"),
+    [
+        ("100,200,300", [Counts(100, 200, 300), Counts(100_200_300)]),
+        ("1,200", [Counts(60, 30, 10), Counts(1200)]),
+    ],
+)
+def test_the_advice_on_commas_leads_to_each_reading(text, readings):
+    with pytest.raises(InputError) as refusal:
+        parse_counts(text)
+    assert list(map(parse_counts, re.findall(r"as in (.+?)\.", str(refusal.value)))) == readings
 
 
 @given(st.tuples(*[st.integers(0, 10**9)] * 3), st.sampled_from([" ", "/", ", ", " / ", "\t", ";"]))
