@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from core.counting.progress import Progress
-from core.counting.sample import random_order
+from core.counting.sample import Sample, random_order
 from core.counting.summary import coverage
+from core.counting.tally import Tally
 from core.threads import Message
 from core.wording import counted
 
@@ -18,6 +20,10 @@ class Report:
     url: str
     as_of: datetime
     problem: str | None = None
+
+    @cached_property
+    def tally(self) -> Tally:
+        return tally_of(self.progress)
 
     @property
     def coverage(self) -> str:
@@ -36,3 +42,11 @@ def sample_order(progress: Progress) -> list[Message]:
     replies = {reply.ts: reply for reply in progress.replies}
     seed = (progress.ref.channel, progress.ref.ts, progress.rater)
     return [replies[ts] for ts in random_order(replies, *seed)]
+
+
+def tally_of(progress: Progress) -> Tally:
+    """Without the rater's choice of a sample there is none, and without the thread, no order."""
+    if not (progress.is_sample and progress.thread):
+        return Tally(progress.counts, progress.total)
+    labels = [progress.label_of(reply.ts) for reply in sample_order(progress)]
+    return Tally(progress.counts, progress.total, Sample.of(labels))

@@ -86,5 +86,11 @@ class Scope:
         ]
 
 
+def edits(edited: int) -> list[str]:
+    replies = counted(edited, "reply was", "replies were")
+    note = f"{replies} edited after being labelled, and the earlier label still counts."
+    return [note] if edited else []
+
+
 def span(interval: Interval) -> str:
     return f"{interval.low}–{interval.high}%"

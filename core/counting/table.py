@@ -40,3 +40,23 @@ class Table:
 
     def scope(self, tally: Tally) -> Scope:
         return Scope(tally, self.noun, self.nouns)
+
+    def detail(self, entry: Entry) -> str:
+        """What stands under a row's title: its date, and how much of it is labelled."""
+        parts = [f"{entry.day.day} {entry.day:%b %Y}"] if entry.day else []
+        if tally := entry.tally:
+            parts.append(f"{self.scope(tally).coverage} labelled")
+            parts += [f"{tally.counts.skip:,} skipped"] if tally.counts.skip else []
+        return " · ".join(parts)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the rows' intervals mean, if any has one."""
+        samples = [each.tally for each in self.entries if each.tally and each.tally.interval()]
+        note = (
+            f"An interval is for the positive share of all the {self.nouns}, labelled or not, "
+            "and never of those who only read."
+        )
+        if any(tally.outside_sample for tally in samples):
+            note += " Labels outside a sample are in the counts and not in its interval."
+        return [note] if samples else []

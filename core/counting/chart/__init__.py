@@ -1,0 +1,24 @@
+"""A report as a picture. matplotlib is slow to load, so it waits until one is drawn."""
+
+import logging
+import threading
+
+from core.counting.table import Table
+from core.errors import InputError
+
+MOST_ROWS = 40
+
+_ONE_AT_A_TIME = threading.Lock()  # matplotlib's fonts and settings are shared
+
+
+def draw(table: Table) -> bytes:
+    """A PNG for a slide. It takes about a second, and any thread may ask."""
+    if len(table.entries) > MOST_ROWS:
+        raise InputError(
+            f"A picture holds {MOST_ROWS} rows at most, and this has {len(table.entries):,}."
+        )
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # its news of caches and font weights
+    with _ONE_AT_A_TIME:
+        from core.counting.chart.slide import png
+
+        return png(table)

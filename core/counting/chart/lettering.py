@@ -1,0 +1,132 @@
+"""People's words in the fonts that this machine has, and never as a row of boxes."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import emoji
+from matplotlib import font_manager
+from matplotlib.ft2font import FaceFlags, FT2Font, StyleFlags
+
+from core.wording import clipped
+
+_BUNDLED = "DejaVu Sans"
+_LONGEST = 300
+_JOINERS = "\u200c\u200d"  # unseen, but Persian and the Indian scripts are spelt with them
+_SELECTORS = "\ufe0e\ufe0f"
+_SCRIPTS = {
+    "HIRAGANA": "Japanese",
+    "KATAKANA": "Japanese",
+    "HANGUL": "Korean",
+    "CJK": "Chinese or Japanese",
+}
+
+
+class Lettering(NamedTuple):
+    """`families` can draw all of `texts`. `left_out` names the scripts that no font could."""
+
+    texts: list[str]
+    families: list[str]
+    left_out: list[str]
+
+
+def lettered(given: Sequence[str]) -> Lettering:
+    texts = _without_emoji([" ".join(clipped(text, _LONGEST).split()) for text in given])
+    texts = ["".join(filter(_is_written, text)) for text in texts]
+    families, lacking = _families_for(set("".join(texts)) - set(_JOINERS))
+    scripts = [_script(c for c in text if c in lacking) for text in texts]
+    return Lettering(
+        [_standing_in(text, lacking, script) for text, script in zip(texts, scripts, strict=True)],
+        families,
+        list(dict.fromkeys(filter(None, scripts))),
+    )
+
+
+def _without_emoji(texts: list[str]) -> list[str]:
+    """matplotlib draws no colour emoji. They are named where nothing else tells a text apart."""
+    bare = {text: " ".join(emoji.replace_emoji(text, _plain_sign).split()) for text in texts}
+    alike = Counter(bare.values())
+    return [
+        bare[text] if bare[text] and alike[bare[text]] == 1 else emoji.replace_emoji(text, _name)
+        for text in texts
+    ]
+
+
+def _plain_sign(characters: str, _: object) -> str:
+    sign = characters.rstrip("\ufe0f")
+    return sign if len(sign) == 1 and sign in _bundled() else " "
+
+
+def _name(characters: str, _: object) -> str:
+    return emoji.demojize(characters, ("[", "]")).replace("_", " ")
+
+
+def _is_written(character: str) -> bool:
+    is_unseen = unicodedata.category(character)[0] == "C" or character in _SELECTORS
+    return character in _JOINERS or not is_unseen
+
+
+def _families_for(characters: set[str]) -> tuple[list[str], set[str]]:
+    """The fonts to use, and the characters that none of them has."""
+    families, lacking = [_BUNDLED], characters - _bundled()
+    for path, font in _installed() if lacking else ():
+        if found := {c for c in lacking if font.get_char_index(ord(c))}:
+            families.append(_family(path))
+            lacking -= found
+        if not lacking:
+            break
+    return families, lacking
+
+
+def _standing_in(text: str, lacking: set[str], script: str) -> str:
+    """From the first character that is lacking to the last, the name of their script."""
+    places = [place for place, character in enumerate(text) if character in lacking]
+    return f"{text[: places[0]]}[{script} text]{text[places[-1] + 1 :]}" if places else text
+
+
+def _script(characters: Iterable[str]) -> str:
+    """Unicode's name for a letter starts with its script."""
+    names = [
+        unicodedata.name(c, "other").split()[0] if c.isalpha() else "other" for c in characters
+    ]
+    known = [script for name, script in _SCRIPTS.items() if name in names]
+    return [*known, *(name.title() for name in names if name != "other"), *names, ""][0]
+
+
+@cache
+def _bundled() -> set[str]:
+    """The characters that matplotlib's own font has in both weights."""
+    faces = (font_manager.FontProperties(family=_BUNDLED, weight=w) for w in ("normal", "bold"))
+    normal, bold = (FT2Font(font_manager.findfont(face)).get_charmap() for face in faces)
+    return set(map(chr, normal.keys() & bold.keys()))
+
+
+def _installed() -> Iterator[tuple[str, FT2Font]]:
+    """Plain faces first. matplotlib's own list would miss a font installed since it was made."""
+
+    def rank(path: str) -> tuple[bool, bool, int, str]:
+        name = Path(path).stem.lower()
+        return "sans" not in name, "regular" not in name, len(name), name
+
+    for path in sorted(font_manager.findSystemFonts(), key=rank):
+        with suppress(OSError, RuntimeError):  # not a font after all
+            if _is_plain(font := FT2Font(path)):
+                yield path, font
+
+
+def _is_plain(font: FT2Font) -> bool:
+    """Upright outlines in one colour. A font of last resort has a box for every character."""
+    name = font.family_name.replace(" ", "").lower()
+    is_outline = font.scalable and FaceFlags.COLOR not in font.face_flags
+    is_another = not any(each in name for each in ("dejavu", "lastresort"))
+    return is_outline and is_another and font.style_flags == StyleFlags.NORMAL
+
+
+@cache
+def _family(path: str) -> str:
+    font_manager.fontManager.addfont(path)
+    return FT2Font(path).family_name
