@@ -33,6 +33,7 @@ class Action(StrEnum):
     POST_SUMMARY = "post_summary"
     EXPORT_CSV = "export_csv"
     EXPORT_REPORT = "export_report"
+    COPY_REPORT = "copy_report"
     COPY_SUMMARY = "copy_summary"
     SET_SHARING = "set_sharing"
     CONFIRM_FORGET = "confirm_forget"

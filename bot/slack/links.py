@@ -37,9 +37,9 @@ def is_slack_link(text: str) -> bool:
     return len(text) < 1_000 and bool(_ONLY_A_SLACK_LINK.fullmatch(text.strip()))
 
 
-def parse_links(text: str, expected: int, example: str) -> list[Link]:
+def parse_links(text: str, expected: int | None, example: str) -> list[Link]:
     links = [_parse(wrapped or bare) for wrapped, bare in _WRAPPED_OR_BARE.findall(text)]
-    if len(links) != expected:
+    if expected is not None and len(links) != expected:
         needs = "one message link" if expected == 1 else f"{expected} message links"
         raise InputError(f"That needs {needs}, as in: {example}")
     return links

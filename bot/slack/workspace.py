@@ -23,7 +23,7 @@ class Workspace:
     def link_to(self, thread: ThreadRef, reply_ts: str | None = None) -> str:
         return permalink(self.url, thread, reply_ts)
 
-    def linked_threads(self, text: str, expected: int, example: str) -> list[ThreadRef]:
+    def linked_threads(self, text: str, expected: int | None, example: str) -> list[ThreadRef]:
         return [link.thread(self.key) for link in parse_links(text, expected, example)]
 
 

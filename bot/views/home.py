@@ -9,6 +9,8 @@ from bot.views.help import HOW_TO_START, guides
 from bot.views.state import OnThread, place
 from bot.views.state.ratio import RatioState
 from core.counting.reports import Report
+from core.counting.scope import edits
+from core.counting.summary import coverage
 from core.wording import meter
 
 
@@ -29,6 +31,7 @@ def home_view(
 
 def _thread(report: Report) -> list[b.Block]:
     progress = report.progress
+    covered = coverage(progress.counts.labelled, progress.total)
     where = b.link(report.url, "Open the thread")
     buttons = [
         b.button("Show ratio", Action.SHOW_RATIO, RatioState(thread=place(progress.ref)).pack())
@@ -47,6 +50,6 @@ def _thread(report: Report) -> list[b.Block]:
             each | {"style": {"bold": True}} if each["type"] != "emoji" else each
             for each in b.message_runs(title, 120)
         ),
-        b.small_print(f"{bar}{report.coverage} labelled · {where}", *report.edits),
+        b.small_print(f"{bar}{covered} labelled · {where}", *edits(progress.edited)),
         b.actions(*buttons),
     ]
