@@ -1,6 +1,8 @@
 """What the demo's page can ask for. It stands where Slack's own client would."""
 
 import asyncio
+import json
+import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
@@ -8,17 +10,20 @@ from pathlib import Path
 from aiohttp import web
 
 from bot.demo.person import Person, as_slack_sends
-from bot.demo.sample import CHANNEL, RATERS
+from bot.demo.sample import CHANNEL, RATERS, THREAD_TO_TRY
 from bot.demo.stand_in import StandIn
 from bot.demo.workspace import Json
 from bot.features import Commands
 from bot.slack.manifest import manifest
-from core.counting.triage import MAX_COMMENTS
+from core.counting.comments import MAX_PASTED
 from core.errors import InputError
+from core.text.emoji_names import character_of
 from core.text.markup import require_length
 
 _PAGE = Path(__file__).with_name("page")
 _FEATURES = manifest(Commands())["features"]
+_EMOJI_NAME = re.compile(r'(?::|"name": ")([a-z0-9_+-]+)(?=[:"])')
+_MARKERS = {"bold": "*", "italic": "_", "strike": "~", "code": "`"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -68,8 +73,9 @@ class PageRoutes:
     async def _download(self, request: web.Request) -> web.Response:
         if (content := self._workspace.files.get(request.match_info["id"])) is None:
             raise web.HTTPNotFound
+        kind = "image/png" if content.startswith(b"\x89PNG") else "text/csv"
         headers = {"Content-Disposition": "attachment"}
-        return web.Response(body=content, content_type="text/csv", headers=headers)
+        return web.Response(body=content, content_type=kind, headers=headers)
 
     async def _stream_screen(self, request: web.Request) -> web.WebSocketResponse:
         if (user := request.match_info["user"]) not in RATERS:
@@ -106,15 +112,21 @@ class PageRoutes:
             for message in channel.messages.values()
         ]
         private = [message | {"private": True} for message in screen.private.values()]
-        return {
-            "channel": CHANNEL,
-            "raters": RATERS,
-            "names": {id_: each.name for id_, each in workspace.screens.items()},
-            "commands": _FEATURES["slash_commands"],
-            "shortcuts": _FEATURES["shortcuts"],
+        seen = {
             "messages": sorted(messages + private, key=lambda message: message["ts"]),
             "dialog": screen.dialog,
             "home": screen.home,
+        }
+        named = workspace.screens | workspace.channels
+        return seen | {
+            "user": user,
+            "channel": CHANNEL,
+            "thread": next(each["ts"] for each in messages if each["text"] == THREAD_TO_TRY),
+            "raters": RATERS,
+            "names": {id_: each.name for id_, each in named.items()},
+            "emoji": _emoji_in(seen),
+            "commands": _FEATURES["slash_commands"],
+            "shortcuts": _FEATURES["shortcuts"],
         }
 
     async def _do(self, request: web.Request) -> web.Response:
@@ -137,7 +149,11 @@ class PageRoutes:
     async def _carry_out(self, person: Person, deed: Json) -> None:
         match deed["type"]:
             case "message":
-                await self._send(person, deed["text"], deed.get("thread_ts"))
+                typed = deed.get("rich_text")
+                text = _as_sent(typed).strip() if typed else as_slack_sends(deed["text"])
+                await self._send(person, text, deed.get("thread_ts"))
+            case "shortcut":
+                await person.global_shortcut(deed["callback_id"])
             case "message_action":
                 await person.shortcut(CHANNEL, deed["message_ts"], deed["callback_id"])
             case "block_actions":
@@ -145,7 +161,7 @@ class PageRoutes:
             case "view_submission":
                 await person.submit(deed["values"])
             case "view_closed":
-                person.close_dialog()
+                await person.dismiss()
             case "app_home_opened":
                 await person.open_home()
             case _:
@@ -154,23 +170,50 @@ class PageRoutes:
     async def _send(self, person: Person, text: str, thread_ts: str | None) -> None:
         if not text.startswith("/"):
             require_length(text)
-            self._workspace.post(CHANNEL, person.id, as_slack_sends(text), thread_ts)
+            self._workspace.post(CHANNEL, person.id, text, thread_ts)
             return
         command, rest = [*text.split(maxsplit=1), ""][:2]
         if thread_ts:
             raise InputError("As in Slack, commands do not work inside a thread.")
         if command.lower() not in Commands():
             raise InputError(f"That is not a command here. Try {', '.join(Commands())}.")
-        await person.command(CHANNEL, command.lower(), as_slack_sends(rest))
+        await person.command(CHANNEL, command.lower(), rest)
 
     def _paste(self, person: Person, text: str) -> str:
         comments = [line for line in text.splitlines() if line.strip()]
-        if not 1 <= len(comments) <= MAX_COMMENTS:
+        if not 1 <= len(comments) <= MAX_PASTED:
             raise InputError(
-                f"That is {len(comments):,} comments. Paste 1 to {MAX_COMMENTS}, one a line."
+                f"That is {len(comments):,} comments. Paste 1 to {MAX_PASTED}, one a line."
             )
         require_length(max(comments, key=len))
         thread_ts = self._workspace.post(CHANNEL, person.id, "Pasted comments")["ts"]
         for comment in comments:
             self._workspace.post(CHANNEL, "UPASTED", as_slack_sends(comment), thread_ts)
         return str(thread_ts)
+
+
+def _as_sent(rich: Json) -> str:
+    """The text that Slack makes of what is in a message box."""
+    parts = list(map(_as_sent, rich.get("elements", [])))
+    match rich:
+        case {"type": "text", "text": text}:
+            typed = as_slack_sends(text)
+        case {"type": "user", "user_id": user}:
+            typed = f"<@{user}>"
+        case {"type": "channel", "channel_id": channel}:
+            typed = f"<#{channel}>"
+        case {"type": "link", "url": url}:
+            typed = as_slack_sends(url)
+        case {"type": "emoji", "name": name}:
+            typed = f":{name}:"
+        case {"type": "rich_text" | "rich_text_list"}:
+            return "\n".join(parts)
+        case _:
+            return ("&gt; " if rich["type"] == "rich_text_quote" else "") + "".join(parts)
+    markers = "".join(sign for style, sign in _MARKERS.items() if style in rich.get("style", ()))
+    return markers + typed + markers[::-1]
+
+
+def _emoji_in(seen: Json) -> dict[str, str]:
+    names = set(_EMOJI_NAME.findall(json.dumps(seen)))
+    return {name: character for name in names if (character := character_of(f":{name}:"))}

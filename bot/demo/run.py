@@ -13,7 +13,7 @@ from bot.demo.sample import sample_workspace
 from bot.demo.stand_in import StandIn
 from bot.runtime.logs import start_logging
 from bot.runtime.server import listening, until_stopped
-from bot.settings import PortSetting, RuleSettings, Settings
+from bot.settings import PortSetting, RewriterSettings, RuleSettings, Settings
 
 _LOOPBACK = "127.0.0.1"
 
@@ -21,7 +21,8 @@ _LOOPBACK = "127.0.0.1"
 def run_demo(*, open_browser: bool) -> None:
     async def show() -> None:
         asked = PortSetting.read()
-        async with demo(asked.port if asked.model_fields_set else 0, RuleSettings.read()) as url:
+        port = asked.port if asked.model_fields_set else 0
+        async with demo(port, RuleSettings.read(), RewriterSettings.read()) as url:
             print(f"The demo is at {url}/ (Ctrl-C stops it and discards its labels).", flush=True)
             if open_browser:  # in a thread, because a text-mode browser does not return
                 Thread(target=webbrowser.open, args=[url], daemon=True).start()
@@ -32,7 +33,7 @@ def run_demo(*, open_browser: bool) -> None:
 
 
 @asynccontextmanager
-async def demo(port: int, rules: RuleSettings) -> AsyncIterator[str]:
+async def demo(port: int, *chosen: RuleSettings | RewriterSettings) -> AsyncIterator[str]:
     slack = StandIn(sample_workspace())
     page = PageRoutes(slack)
     with TemporaryDirectory(prefix="tonecheck-demo-") as folder:
@@ -44,7 +45,7 @@ async def demo(port: int, rules: RuleSettings) -> AsyncIterator[str]:
                 slack_app_token=slack.app_token,
                 slack_api_url=f"{slack.url}/api/",
                 database_url=f"sqlite:///{folder}/demo.db",
-                **rules.model_dump(),
+                **{name: value for each in chosen for name, value in each},
             )
             async with running(settings):
                 page.ready.set()

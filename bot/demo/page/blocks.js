@@ -1,38 +1,37 @@
-// Block Kit, as nodes. `host` gives people's names, and takes the action of a control.
+// Block Kit, as nodes. `host` gives names and emoji, and takes the action of a control.
 
 import { el } from "./dom.js";
+import { editor } from "./editor.js";
 import { mrkdwn } from "./mrkdwn.js";
+import { drawRich } from "./rich-text.js";
 
-const RICH_TAGS = { rich_text_section: "p", rich_text_quote: "blockquote", rich_text_preformatted: "pre" };
-const STYLE_TAGS = { bold: "strong", italic: "em", code: "code" };
 let radioGroups = 0;
 
 export function drawBlock(block, host) {
-  const text = (object) => (object.type === "mrkdwn" ? mrkdwn(object.text, host.names) : object.text);
+  const text = (object) => (object.type === "mrkdwn" ? mrkdwn(object.text, host) : object.text);
   const paragraphs = (objects) => objects.map((object) => el("p", {}, text(object)));
+  const control = (element) => CONTROLS[element.type](element, block, host);
   const contents = {
     header: () => el("h3", {}, text(block.text)),
     divider: () => el("hr"),
     context: () => paragraphs(block.elements),
     section: () => [
-      block.text && paragraphs([block.text]),
-      block.fields && el("div", { className: "fields" }, paragraphs(block.fields)),
+      el("div", {},
+        block.text && paragraphs([block.text]),
+        block.fields && el("div", { className: "fields" }, paragraphs(block.fields))),
+      block.accessory && control(block.accessory),
     ],
-    rich_text: () => block.elements.map((part) => el(RICH_TAGS[part.type], {}, part.elements.map(richRun))),
-    actions: () => block.elements.map((element) => CONTROLS[element.type](element, block, host)),
-    input: () => el("label", {}, text(block.label), CONTROLS[block.element.type](block.element, block)),
+    rich_text: () => drawRich(block, host),
+    actions: () => block.elements.map(control),
+    input: () => [el("b", {}, text(block.label)), control(block.element), block.hint && el("small", {}, text(block.hint))],
   };
   return el("div", { className: `block ${block.type}` }, contents[block.type]());
 }
 
 // What the inputs under `root` hold, in the shape of Slack's `state.values`.
 export function valuesIn(root) {
-  const inputs = [...root.querySelectorAll("textarea, input:checked")];
+  const inputs = [...root.querySelectorAll(".editor, input:checked")];
   return Object.fromEntries(inputs.map((input) => input.state()));
-}
-
-function richRun({ text, style = {} }) {
-  return Object.keys(style).reduce((inner, name) => el(STYLE_TAGS[name], {}, inner), text);
 }
 
 const CONTROLS = {
@@ -56,9 +55,10 @@ const CONTROLS = {
     return el("div", { role: "radiogroup" }, choices);
   },
 
-  plain_text_input({ type, action_id, initial_value = "", max_length }, { block_id }) {
-    const box = el("textarea", { rows: 3, value: initial_value, maxLength: max_length, control: action_id });
-    box.state = () => [block_id, { [action_id]: { type, value: box.value } }];
+  rich_text_input({ type, action_id, initial_value }, { block_id, label }, host) {
+    const box = editor(el("div", { ariaLabel: label.text, control: action_id }), () => host);
+    box.write(initial_value);
+    box.state = () => [block_id, { [action_id]: { type, rich_text_value: box.read() } }];
     return box;
   },
 };

@@ -2,6 +2,8 @@
 
 export const $ = (selector) => document.querySelector(selector);
 
+export const CONTROLS = "button, .editor, input:checked";
+
 export function el(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children.flat(Infinity).filter(Boolean));
@@ -9,12 +11,12 @@ export function el(tag, properties = {}, ...children) {
 }
 
 // Redraws only the items that changed, and keeps the keyboard's place. Returns the new nodes.
-export function sync(parent, items, draw) {
+export function sync(parent, items, draw, identify = JSON.stringify) {
   const focused = parent.contains(document.activeElement) && document.activeElement;
   const old = [...parent.children];
   const unchanged = Map.groupBy(old, (node) => node.drawnFrom);
   const nodes = items.map((item) => {
-    const drawnFrom = JSON.stringify(item);
+    const drawnFrom = identify(item);
     return unchanged.get(drawnFrom)?.shift() ?? Object.assign(draw(item), { drawnFrom });
   });
   const kept = new Set(nodes);
@@ -24,8 +26,8 @@ export function sync(parent, items, draw) {
   });
   const added = nodes.filter((node) => !old.includes(node));
   if (focused && !focused.isConnected) {
-    const controls = added.flatMap((node) => [...node.querySelectorAll("button, textarea, input:checked")]);
-    (controls.find((control) => control.control === focused.control) ?? controls[0])?.focus();
+    const controls = added.flatMap((node) => [...node.querySelectorAll(CONTROLS)]);
+    (controls.find((control) => control.control === focused.control) ?? controls[0])?.focus({ preventScroll: true });
   }
   return added;
 }

@@ -1,11 +1,17 @@
 // The workspace around the messages: tabs, message boxes, suggestions and the rater switch.
 
+import { composer } from "./composer.js";
 import { connect, send } from "./connection.js";
 import { $, el, sync } from "./dom.js";
 import { drawMessage } from "./messages.js";
 import { drawViews } from "./views.js";
 
 let screen, threadTs;
+
+const boxes = {
+  channel: composer($("#channel form"), () => screen, () => null),
+  thread: composer($("#thread form"), () => screen, () => threadTs),
+};
 
 const isReply = (message) => message.thread_ts && message.thread_ts !== message.ts;
 const inChannel = () => screen.messages.filter((message) => message.channel === screen.channel);
@@ -14,7 +20,8 @@ function draw(next = screen) {
   if (!screen) drawOnce(next);
   screen = next;
   const messages = inChannel();
-  threadTs ??= messages[0].ts;
+  threadTs ??= screen.thread;
+  for (const box of Object.values(boxes)) box.moveTo(screen.user);
   const replies = Map.groupBy(messages.filter((m) => isReply(m) && !m.private), (m) => m.thread_ts);
   const withReplies = (m) => (m.private ? m : { ...m, replies: replies.get(m.ts)?.length ?? 0 });
   const direct = screen.messages.filter((message) => message.channel !== screen.channel);
@@ -27,19 +34,28 @@ function draw(next = screen) {
 
 function drawList(pane, messages) {
   const list = $(`${pane} .messages`);
-  const added = sync(list, messages, (message) => drawMessage(message, screen, openThread));
-  const isWholeNewThread = pane === "#thread" && added.length === messages.length;
-  if (isWholeNewThread) list.scrollTop = 0;
-  else if (added.includes(list.lastChild)) list.lastChild.scrollIntoView({ block: "nearest" });
+  const wasAtEnd = list.scrollTop + list.clientHeight >= list.scrollHeight - 40;
+  const known = new Set([...list.children].map((node) => node.ts));
+  sync(list, messages, (message) => drawMessage(message, screen, openThread));
+  const last = messages.at(-1);
+  if (!last || known.has(last.ts)) return;
+  if (pane === "#thread" && !known.has(threadTs)) list.scrollTop = 0;
+  // Someone reading a thread keeps their place, and is told of a private answer at its end.
+  else if (pane === "#thread" && last.private && !wasAtEnd) offer(list.lastChild, last.text);
+  else list.lastChild.scrollIntoView({ block: "nearest" });
+}
+
+function offer(answer, words) {
+  const onclick = () => (answer.scrollIntoView({ block: "nearest" }), ($("#below").hidden = true));
+  Object.assign($("#below"), { textContent: `↓ ${words}`, hidden: false, onclick });
 }
 
 function drawOnce({ raters, commands }) {
   $("#rater").append(...Object.entries(raters).map(([id, name]) => new Option(name, id)));
-  const box = $("#channel textarea");
   $("#commands").append(...commands.map(({ command, description }) => el("button", {
     type: "button",
     title: description,
-    onclick: () => ((box.value = `${command} `), box.focus()),
+    onclick: () => boxes.channel.begin(command),
   }, command)));
 }
 
@@ -53,24 +69,9 @@ function openTab(tab) {
 
 function openThread(ts) {
   threadTs = ts;
+  $("#below").hidden = true;
   openTab("thread");
   draw();
-}
-
-for (const [pane, thread] of [["#channel", () => null], ["#thread", () => threadTs]]) {
-  const form = $(`${pane} form`);
-  const box = form.querySelector("textarea");
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    const text = box.value.trim();
-    box.value = "";
-    if (text && !(await send({ type: "message", text, thread_ts: thread() }))) box.value ||= text;
-  };
-  box.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    form.requestSubmit();
-  };
 }
 
 $("nav").onclick = ({ target: { dataset: { tab, say, shortcut } } }) => {
@@ -105,7 +106,10 @@ paste.querySelector(".submit").onclick = async () => {
   openThread(answer.thread_ts);
 };
 
+$("#problem button").onclick = () => ($("#problem p").textContent = "");
+
 $("#rater").onchange = (event) => {
+  $("#below").hidden = true;
   connect(event.target.value, draw);
   openTab(document.body.dataset.tab);
 };

@@ -2,13 +2,14 @@
 
 import { drawBlock, valuesIn } from "./blocks.js";
 import { send } from "./connection.js";
-import { $, el } from "./dom.js";
-import { mrkdwn } from "./mrkdwn.js";
+import { el } from "./dom.js";
+import { shortcuts, showMenu } from "./menu.js";
+import { emoji, mrkdwn } from "./mrkdwn.js";
 
 export function drawMessage(message, screen, openThread) {
-  const name = screen.names[message.user] ?? "tonecheck";
+  const name = message.username ?? screen.names[message.user] ?? "tonecheck";
   const host = {
-    names: screen.names,
+    ...screen,
     act: (action, control) =>
       send({ type: "block_actions", surface: message, action, values: valuesIn(control.closest("article")) }),
   };
@@ -23,29 +24,24 @@ export function drawMessage(message, screen, openThread) {
     onclick: (event) => openMenu(event.target, message, screen),
   }, "⋮");
   const body = message.blocks?.map((block) => drawBlock(block, host))
-    ?? el("p", {}, mrkdwn(message.text, screen.names));
-  const files = (message.files ?? []).map(({ id, name }) =>
-    el("a", { className: "file", href: `/files/${id}`, download: name }, `⬇ ${name}`));
+    ?? el("p", {}, mrkdwn(message.text, screen));
+  const files = (message.files ?? []).map(({ id, name }) => [
+    name.endsWith(".png") && el("img", { src: `/files/${id}`, alt: name }),
+    el("a", { className: "file", href: `/files/${id}`, download: name }, `⬇ ${name}`),
+  ]);
+  const reactions = message.reactions && el("p", { className: "reactions" },
+    message.reactions.map(({ name, count }) => el("span", {}, `${emoji(name, screen)} ${count}`)));
   const threadButton = "replies" in message && el("button", {
     className: "replies",
     onclick: () => openThread(message.ts),
   }, message.replies ? `${message.replies} ${message.replies === 1 ? "reply" : "replies"}` : "Reply in thread");
   return el("article", { className: message.private ? "private" : "", ts: message.ts },
-    byline, menuButton, el("div", { className: "blocks" }, body, files), threadButton);
+    byline, menuButton, el("div", { className: "blocks" }, body, files, reactions), threadButton);
 }
 
 function openMenu(button, message, screen) {
-  const menu = $("#menu");
-  const item = (label, act) => el("button", { onclick: () => (menu.hidePopover(), act()) }, label);
-  menu.replaceChildren(
-    ...screen.shortcuts.map(({ name, callback_id }) =>
-      item(name, () => send({ type: "message_action", message_ts: message.ts, callback_id }))),
-    item("Copy link", () => navigator.clipboard.writeText(message.link)),
-  );
-  button.focus();
-  menu.showPopover();
-  const { right, bottom } = button.getBoundingClientRect();
-  menu.style.left = `${Math.max(right - menu.offsetWidth, 0)}px`;
-  menu.style.top = `${Math.min(bottom, innerHeight - menu.offsetHeight)}px`;
-  menu.firstChild.focus();
+  showMenu(button, [
+    ...shortcuts(screen, "message", { type: "message_action", message_ts: message.ts }),
+    ["Copy link", () => navigator.clipboard.writeText(message.link)],
+  ]);
 }

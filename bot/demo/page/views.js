@@ -2,7 +2,8 @@
 
 import { drawBlock, valuesIn } from "./blocks.js";
 import { send } from "./connection.js";
-import { $, sync } from "./dom.js";
+import { $, CONTROLS, sync } from "./dom.js";
+import { focusAtEnd } from "./editor.js";
 
 const dialog = $("#view");
 let closedId;
@@ -14,23 +15,26 @@ dialog.oncancel = dialog.querySelector(".close").onclick = () => {
 };
 dialog.querySelector(".submit").onclick = () => send({ type: "view_submission", values: valuesIn(dialog) });
 
-export function drawViews({ dialog: view, home, names }) {
-  fill($("#home .blocks"), home, names);
+export function drawViews({ dialog: view, home, ...known }) {
+  fill($("#home .blocks"), home, known);
   if (!view || view.id === closedId) return dialog.close();
   $("#view-title").textContent = view.title.text;
   dialog.querySelector(".close").textContent = view.close.text;
   Object.assign(dialog.querySelector(".submit"), { textContent: view.submit?.text, hidden: !view.submit });
   const body = dialog.querySelector(".blocks");
-  const hadControls = dialog.open && body.querySelector("button, textarea");
-  const added = fill(body, view, names);
+  const hadControls = dialog.open && body.querySelector(CONTROLS);
+  const added = fill(body, view, known);
   if (!dialog.open) dialog.showModal();
-  if (!hadControls) body.querySelector("button, textarea")?.focus({ preventScroll: true });
+  const first = body.querySelector(CONTROLS);
+  if (first && !hadControls) focusAtEnd(first);
   if (added.includes(body.firstChild)) body.scrollTop = 0;
 }
 
-function fill(body, view, names) {
+function fill(body, view, known) {
   if (body.view?.id !== view?.id) body.replaceChildren();
   body.view = view;
   const act = (action) => send({ type: "block_actions", surface: body.view, action, values: valuesIn(body) });
-  return sync(body, view?.blocks ?? [], (block) => drawBlock(block, { names, act }));
+  // As in Slack, an input keeps what was typed for as long as its block_id stays.
+  const identify = (block) => (block.type === "input" ? block.block_id : JSON.stringify(block));
+  return sync(body, view?.blocks ?? [], (block) => drawBlock(block, { ...known, act }), identify);
 }

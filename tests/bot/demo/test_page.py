@@ -16,6 +16,13 @@ from tests.harness import TONECHECK, free_port
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+# The bot ignores a second press within 400 ms, and a test is quicker than that.
+A_SECOND_A_CLICK = """{
+  const now = Date.now;
+  let ahead = 0;
+  addEventListener("click", (click) => (ahead += click.detail > 1 ? 0 : 1000), true);
+  Date.now = () => now() + ahead;
+}"""
 
 
 @pytest.fixture
@@ -35,6 +42,7 @@ async def page(url):
         page.on("console", lambda message: problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(error))
         page.on("request", lambda sent: sent.url.startswith(url) or problems.append(sent.url))
+        await page.add_init_script(A_SECOND_A_CLICK)
         await page.goto(url)
         await expect(page.locator("#thread article")).to_have_count(26)
         yield page
