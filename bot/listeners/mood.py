@@ -6,9 +6,10 @@ from bot.dispatch.router import Router
 from bot.features import Feature
 from bot.runtime.scoring import QUICK_LENGTH
 from bot.services import Services
+from bot.slack.arguments import about_links, asks_for_help
 from bot.views import blocks as b
 from bot.views.help import mood_help
-from bot.views.mood import mood_card
+from bot.views.mood import link_hint, mood_card
 from core.mood import read_mood
 
 FEATURES = (Feature.MOOD,)
@@ -19,10 +20,13 @@ def register(router: Router) -> None:
 
 
 async def mood_command(request: Request, responder: Responder, services: Services) -> b.Card | None:
-    if request.text.strip().lower() in ("", "help"):
+    if not request.text.strip() or asks_for_help(request.text):
         return mood_help(services.commands)
     if len(request.text) <= QUICK_LENGTH:
-        return mood_card(read_mood(request.text))
+        result = read_mood(request.text)
+        if about_links(request.text) and not (result.positive or result.negative):
+            return link_hint(services.commands.mood)
+        return mood_card(result)
     responder.after_ack(_read_long(services, request.text))
     return None
 

@@ -6,25 +6,27 @@ from bot.dispatch.request import Request
 from bot.dispatch.responder import Responder
 from bot.dispatch.router import Router
 from bot.features import Feature
+from bot.runtime.scoring import SHORT_LENGTH
 from bot.services import Services
+from bot.slack.arguments import about_links, asks_for_help
 from bot.slack.client import SLACK_FAILURES, explain
 from bot.slack.links import is_slack_link, parse_links
 from bot.slack.threads import UnreadableError
 from bot.views import blocks as b
+from bot.views.draft import draft_dialog
 from bot.views.help import tone_help
 from bot.views.state.draft import DraftState
-from bot.views.tone import conversation_card, draft_dialog, paste_instead, tone_card
-from core.text.markup import editable, require_length
+from bot.views.tone import conversation_card, draft_card, link_hint, paste_instead, received_card
+from core.text.markup import require_length
+
+FEATURES = (Feature.DRAFTS, Feature.RECEIVED)
 
 # Phones and Macs turn two hyphens into a dash.
 _CLASSIC_FLAG = re.compile(r"\s*(?:--|[–—])classic(?:\s+|$)", re.IGNORECASE)
-_THREAD = re.compile(r"\s*thread(?:\s+(?=<?https?://)|\s*$)", re.IGNORECASE)
-
-
-FEATURES = (
-    Feature.DRAFTS,
-    Feature.RECEIVED,
-)
+_THREAD = re.compile(r"\s*thread(\s+<?https?://\S*\s*|\s*)", re.IGNORECASE)
+_FOR_A_THREAD = {"thread", "conversation"}
+_FOR_A_MESSAGE = {"check", "classic", "link", "message", "of", "please", "reply", "score", "the"}
+_ASKING = _FOR_A_THREAD | _FOR_A_MESSAGE | {"this", "tone", "whole"}
 
 
 def register(router: Router) -> None:
@@ -36,49 +38,69 @@ async def tone_command(request: Request, responder: Responder, services: Service
     if flag := _CLASSIC_FLAG.match(text):
         text, rules = text[flag.end() :], "classic"
     require_length(text)
-    if text.strip().lower() == "help":
-        return tone_help(services.commands)
+    if asks_for_help(text):
+        return tone_help(services.commands, services.features)
+    links, words = about_links(text) or ([], set())
+    if thread := _THREAD.fullmatch(text):
+        links, words = thread[1].split(), {"thread"}
+    if words <= _ASKING and (thread or any(map(is_slack_link, links))):
+        responder.require(Feature.RECEIVED)
+        rules, whole = "classic" if "classic" in words else rules, bool(words & _FOR_A_THREAD)
+        responder.after_ack(_check_linked(request, services, " ".join(links), rules, whole=whole))
+        return None
+    if not text.strip() and Feature.DRAFTS not in services.features:
+        return tone_help(services.commands, services.features)
+    responder.require(Feature.DRAFTS)
     if not text.strip():
-        responder.after_ack(responder.open_dialog(draft_dialog(DraftState(rules=rules))))
-    elif (word := _THREAD.match(text)) and _is_link_or_nothing(text[word.end() :]):
-        responder.after_ack(_check_linked(request, services, text[word.end() :], rules, whole=True))
-    elif is_slack_link(text):
-        responder.after_ack(_check_linked(request, services, text, rules, whole=False))
+        empty = draft_dialog(DraftState(rules=rules), rewriter=services.rewriter_host)
+        responder.after_ack(responder.open_dialog(empty))
     elif services.scorer.is_quick(text, rules):
-        return await _check_draft(services, text, rules)
+        return await _check_draft(services, text, rules, links)
+    elif len(text) <= SHORT_LENGTH:
+        return await responder.in_ack_or_after(_check_draft(services, text, rules, links))
     else:
-        responder.after_ack(_check_draft(services, text, rules))
+        responder.after_ack(_check_draft(services, text, rules, links))
     return None
 
 
-def _is_link_or_nothing(text: str) -> bool:
-    return len(text.split()) <= 1 or is_slack_link(text)
-
-
-async def _check_draft(services: Services, text: str, rules: str | None) -> b.Card:
+async def _check_draft(
+    services: Services, text: str, rules: str | None, links: list[str]
+) -> b.Card:
+    """`links` are those with hardly a word beside them, on which Clean would seem a verdict."""
     result = await services.scorer.check(text, rules)
-    return tone_card(result, DraftState(text=editable(text), rules=rules, last_score=result.score))
+    if not links or result.cannot_tell:
+        return draft_card(result, rules)
+    can_score = Feature.RECEIVED in services.features and any(map(is_slack_link, links))
+    hint = link_hint(services.commands.tone if can_score else None)
+    return b.notice(hint) if can_score and not result.score else draft_card(result, rules, hint)
 
 
 async def _check_linked(
     request: Request, services: Services, text: str, rules: str | None, *, whole: bool
 ) -> b.Card:
+    def unread(reason: str) -> b.Card:
+        can_paste = Feature.DRAFTS in services.features
+        return paste_instead(reason, rules) if can_paste else b.notice(reason)
+
     [link] = parse_links(text, 1, f"{services.commands.tone} {'thread ' if whole else ''}LINK")
     try:
-        thread = (
-            await services.threads.read(request.asker, link.thread(request.workspace.key))
-        ).thread
+        copy = await services.threads.read(request.asker, link.thread(request.workspace.key))
     except UnreadableError as error:
-        return paste_instead(str(error), rules)
+        return unread(str(error))
     except SLACK_FAILURES as error:
-        return paste_instead(explain(error), rules)
-    texts = [
-        message.text
+        return unread(explain(error))
+    thread = copy.thread
+    messages = [
+        message
         for message in (thread.parent, *thread.replies)
         if message.author and (whole or message.ts == link.ts)
     ]
-    if not any(texts):
-        return paste_instead("I found no text by a person there: it may be deleted.", rules)
-    if whole:
-        return conversation_card(await services.scorer.check_many(texts, rules))
-    return tone_card(await services.scorer.check(texts[0], rules), edit=None)
+    if not any(texts := [message.text for message in messages]):
+        return unread("I found no text by a person there: it may be deleted.")
+    if not whole:
+        return received_card(await services.scorer.check(texts[0], rules))
+    links = [
+        request.workspace.link_to(thread.ref, None if message is thread.parent else message.ts)
+        for message in messages
+    ]
+    return conversation_card(await services.scorer.check_many(texts, rules), links)

@@ -23,3 +23,10 @@ def mood_card(result: MoodResult) -> b.Card:
     blocks.append(b.small_print(LIMIT))
     tally = f"{len(result.positive)} positive, {len(result.negative)} negative"
     return b.Card(f"Word-list verdict: {result.verdict} ({tally})", blocks)
+
+
+def link_hint(command: str) -> b.Card:
+    return b.notice(
+        f"{command} counts the words that you give it, and opens no link. "
+        f"Paste the message's text instead: {command} TEXT."
+    )

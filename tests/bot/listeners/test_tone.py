@@ -44,7 +44,19 @@ async def test_over_the_limit_is_refused(slack):
     assert "limit is 40,000" in words(await slack.ana.run("/tonecheck " + "a" * 40_001))
 
 
-@pytest.mark.parametrize("line", ["/tonecheck help", "/mood HELP", "/mood", "/ratio help"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "/tonecheck help",
+        "/tonecheck --help",
+        "/tonecheck —help",
+        "/tonecheck -h",
+        "/mood HELP",
+        "/mood --help",
+        "/mood",
+        "/ratio help",
+    ],
+)
 async def test_help(slack, line):
     assert f"`{line.split()[0]} " in words(await slack.ana.run(line))
 
@@ -53,21 +65,6 @@ async def test_mood(slack):
     card = words(await slack.ana.run("/mood We landed in Spain"))
     assert card.startswith("🔴 Negative 🙁")
     assert "“pain” is only inside “Spain”" in card and "%" not in card
-
-
-async def test_the_dialog_shows_the_score_before_and_after(slack):
-    await slack.ana.run("/tonecheck")
-    for text in ("Fine.", "Sounds good!"):
-        await slack.ana.submit({"draft": {"draft": {"value": text}}})
-    assert "Before: 35 → now: *0*" in words(slack.ana.screen.dialog)
-    await slack.ana.submit({"draft": {"draft": {"value": "  "}}})
-    assert "Type or paste a text" in words(slack.ana.screen.dialog)
-
-
-async def test_the_card_opens_its_draft_for_editing(slack):
-    await slack.ana.run("/tonecheck R&amp;D is fine.")
-    dialog = await slack.ana.press("edit_draft")
-    assert controls(dialog)["draft"]["initial_value"] == "R&D is fine."
 
 
 async def test_a_linked_message(slack):
@@ -102,3 +99,84 @@ async def test_an_outsider_is_told_the_same_as_for_a_channel_that_does_not_exist
 async def test_a_direct_message_is_never_answered_with_an_invitation(slack, channel, typed_in):
     card = await slack.ana.run(f"/tonecheck {slack.thread(1, channel).link}", typed_in)
     assert "cannot read direct messages" in words(card) and "invite" not in words(card).lower()
+
+
+async def test_the_chart_links_every_flagged_message_whatever_bots_said_between(slack):
+    thread = slack.thread(["Thanks!"], parent="Fine.")
+    slack.workspace.post(GENERAL, "UAPP", "Build 7 passed", thread.ts, bot_id="BAPP")
+    for _ in range(7):
+        thread.replies.append(slack.workspace.post(GENERAL, "UBEN", "K", thread.ts)["ts"])
+    card = await slack.ana.run(f"/tonecheck thread {thread.link}")
+    links = {part["text"]: part["url"] for part in parts(card) if part.get("type") == "link"}
+    replies = {f"Message {i + 2}": slack.link(thread, i) for i in range(1, 8)}
+    assert links == {"Message 1": thread.link} | replies
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("check <{}>", "35/100"),
+        ("<{}> please", "35/100"),
+        ("<{}> --classic", "classic rules"),
+        ("<{}> thread", "1 of 2 messages"),
+        ("this thread: <{}>", "1 of 2 messages"),
+        ("<{0}> <{0}>", "needs one message link"),
+        ("thoughts? <{}>", "type /tonecheck LINK"),
+        ("You idiot <{}>", "only the words beside it were read"),
+        ("thread <https://a.example/1>", "is not a link to a Slack message"),
+        ("<https://a.example/idiot>", "Cannot tell: there is only a link"),
+    ],
+)
+async def test_a_link_gets_what_was_meant_or_a_hint(slack, typed, expected):
+    link = slack.link(slack.thread(["Fine."]), 0)
+    card = words(await slack.ana.run(f"/tonecheck {typed.format(link)}"))
+    assert expected in card and "Clean" not in card
+
+
+async def test_a_draft_that_cites_a_message_is_still_a_draft(slack):
+    link = slack.thread(["Fine."]).link
+    card = await slack.ana.run(f"/tonecheck Per my last email, the plan is in <{link}>")
+    assert "25/100" in words(card) and "conversations.replies" not in slack.calls
+
+
+async def test_mood_gives_no_verdict_on_an_address(slack):
+    for text in ("<https://a.example/good>", f"check <{slack.thread(1).link}>"):
+        assert "opens no link" in words(await slack.ana.run(f"/mood {text}"))
+    assert "Positive" in words(await slack.ana.run("/mood great news <https://a.example>"))
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("&gt; You idiot", "only quoted text"),
+        ("`x = 1`", "only code"),
+        ("Eres un idiota", "English"),
+    ],
+)
+async def test_what_was_not_read_is_not_called_clean(slack, text, why):
+    card = words(await slack.ana.run(f"/tonecheck {text}"))
+    assert card.startswith("⚪ Cannot tell") and why in card and "░" not in card
+
+
+async def test_clean_is_no_all_clear(slack):
+    assert "That is no all-clear" in words(await slack.ana.run("/tonecheck See you at the demo"))
+
+
+async def test_every_result_owns_up_to_a_missing_model(slack):
+    slack.bots[0].scorer._packs[None].fallback = "The model could not be loaded."
+    thread = slack.thread(["Fine."])
+    for typed in (thread.link, f"thread {thread.link}", "Hello there", "Per my last email, no."):
+        assert "phrase rules only" in words(await slack.ana.run(f"/tonecheck {typed}"))
+    for press in ("apply_all_fixes", "edit_draft"):
+        assert "phrase rules only" in words(await slack.ana.press(press))
+
+
+async def test_each_use_needs_its_own_feature(stand_in):
+    link = stand_in.thread(["Fine."], "GSECRET").link
+    async with stand_in.bot("socket", tonecheck_features="drafts"):
+        for typed in (link, f"thread {link}", f"check {link}"):
+            assert "turned off" in words(await stand_in.ana.run(f"/tonecheck {typed}"))
+        assert "LINK" not in words(await stand_in.ana.run(f"/tonecheck thoughts? {link}"))
+    async with stand_in.bot("http", tonecheck_features="received"):
+        assert "turned off" in words(await stand_in.ana.run("/tonecheck Fine."))
+        assert not controls(await stand_in.outsider.run(f"/tonecheck {link}"))

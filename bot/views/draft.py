@@ -1,0 +1,113 @@
+"""The dialog in which a draft is checked and mended."""
+
+from collections.abc import Sequence
+
+from bot.slack.ids import Action, BlockId, Dialog
+from bot.slack.rich_text import to_markup, to_rich_text
+from bot.views import blocks as b
+from bot.views import findings
+from bot.views.state.draft import MAX_METADATA, DraftState, FixState
+from core.text.edits import Edit
+from core.tone.result import Fix, Signal, ToneResult
+
+MAX_DRAFT = 3_000
+
+_FIXES_A_SIGNAL = 6  # ten signals then stay inside a dialog's hundred blocks
+
+
+def draft_dialog(
+    state: DraftState,
+    result: ToneResult | None = None,
+    *,
+    news: Sequence[b.Block] = (),
+    rewriter: str | None = None,
+) -> b.Block:
+    """`news` tells what came of the last press. `rewriter` is the host to offer Rewrite at."""
+    blocks = [_input(state), *news]
+    if result:
+        blocks += _advice(state, result)
+    if rewriter and (not result or result.score):
+        blocks += _rewrite(rewriter)
+    if result:
+        blocks.append(findings.footer(result))
+        if state.history or not result.fixes:
+            blocks += [b.divider(), *findings.to_copy(state.markup)]
+        state = state.but(last_score=result.score)
+    submit = b.plain("Check" if state.last_score is None else "Check again")
+    return b.modal(Dialog.DRAFT, "Tone check", blocks, state.metadata, submit=submit)
+
+
+def said(text: str) -> list[b.Block]:
+    return b.notice(text).blocks
+
+
+def typed_over(earlier: str | None = None) -> list[b.Block]:
+    """A press that would have lost typed words. Undo hands over what it would have put back."""
+    told = said("You have typed over those words since, so your text is as you left it.")
+    return told + (findings.to_copy(earlier, "Before the last change") if earlier else [])
+
+
+def beyond_undo(earlier: str) -> list[b.Block]:
+    why = f"a dialog carries {MAX_METADATA:,} characters, and I store none"
+    told = said(f"That change is too long for Undo: {why}.")
+    return told + findings.to_copy(earlier, "Before the change")
+
+
+def rewrite_offer(before: ToneResult, after: ToneResult) -> list[b.Block]:
+    """It stands beside the draft, since the writer may have gone on typing while they waited."""
+    use = b.button("Use this", Action.USE_REWRITE, style="primary")
+    return [
+        b.section(f"*A rewrite*, which scores {after.score} against {before.score}", accessory=use),
+        to_rich_text(after.text) | {"block_id": BlockId.REWRITE},
+        b.small_print("A model wrote this. Read it: it may not say what you meant."),
+        b.divider(),
+    ]
+
+
+def offered_rewrite(view: b.Block) -> str:
+    [offer] = (block for block in view["blocks"] if block.get("block_id") == BlockId.REWRITE)
+    return to_markup(offer)
+
+
+def _input(state: DraftState) -> b.Block:
+    box = {"type": "rich_text_input", "action_id": BlockId.DRAFT, "focus_on_load": True}
+    hint = f"Up to {MAX_DRAFT:,} characters. Only you see this, and nothing is stored or posted."
+    return {
+        "type": "input",
+        "block_id": state.block_id,
+        "label": b.plain("Your text"),
+        "element": box | ({"initial_value": to_rich_text(state.markup)} if state.markup else {}),
+        "hint": b.plain(hint),
+    }
+
+
+def _advice(state: DraftState, result: ToneResult) -> list[b.Block]:
+    # Undo has a place of its own, so that a second click on Apply all cannot land on it.
+    undo = {"accessory": b.button("Undo", Action.UNDO_DRAFT)} if state.history else {}
+    blocks = findings.headline(result, state.last_score, **undo)
+    if result.mended:
+        blocks.append(b.actions(b.button("Apply all", Action.APPLY_ALL_FIXES, style="primary")))
+    if result.signals:
+        blocks += [findings.marked_text(result), *findings.signals(result, _remedies)]
+    return blocks
+
+
+def _remedies(signal: Signal) -> list[b.Block]:
+    if signal.drop:
+        return [_remedy(signal.drop, "Drop it", Action.DROP_SENTENCE)]
+    blocks = [_remedy(fix, "Apply", Action.APPLY_FIX) for fix in signal.fixes[:_FIXES_A_SIGNAL]]
+    if more := len(signal.fixes[_FIXES_A_SIGNAL:]):
+        blocks.append(b.small_print(f"And {more:,} more like these, which Apply all includes."))
+    return blocks
+
+
+def _remedy(fix: Fix, name: str, action: Action) -> b.Block:
+    press = b.button(name, action, FixState(edit=Edit(*fix.span, fix.replacement)).pack())
+    return {"type": "section", "text": b.plain(f"→ {fix.label}", 300), "accessory": press}
+
+
+def _rewrite(host: str) -> list[b.Block]:
+    return [
+        b.actions(b.button("Rewrite", Action.REWRITE_DRAFT, host)),
+        b.small_quote(f"Rewrite sends your text to {host}. Nothing goes there until you press it."),
+    ]

@@ -1,0 +1,41 @@
+"""The difference between two texts, word by word: small enough to carry, and safe to combine."""
+
+import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+_WORD_OR_SPACE = re.compile(r"(?:<[^<>]*>|\S)+|\s+")
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def edits(before: str, after: str) -> tuple[Edit, ...]:
+    old, new = _WORD_OR_SPACE.findall(before), _WORD_OR_SPACE.findall(after)
+    starts = [0, *accumulate(map(len, old))]
+    return tuple(
+        Edit(starts[first], starts[last], "".join(new[new_first:new_last]))
+        for change, first, last, new_first, new_last in SequenceMatcher(a=old, b=new).get_opcodes()
+        if change != "equal"
+    )
+
+
+def edited(text: str, changes: Iterable[Edit]) -> str:
+    for start, end, replacement in sorted(changes, reverse=True):
+        text = text[:start] + replacement + text[end:]
+    return text
+
+
+def merged(base: str, one: str, other: str) -> str | None:
+    """`base` with the changes of both, or nothing if they changed the same words."""
+    if other == base:
+        return one
+    changes = sorted({*edits(base, one), *edits(base, other)})
+    if any(later.start < earlier.end for earlier, later in pairwise(changes)):
+        return None
+    return edited(base, changes)
