@@ -18,20 +18,25 @@ class Redraws:
     def __init__(self) -> None:
         self._latest: dict[str, Draw] = {}
 
-    async def redraw(self, dialog: str, responder: Responder, draw: Draw) -> None:
-        is_under_way = dialog in self._latest
+    def is_under_way(self, dialog: str) -> bool:
+        return dialog in self._latest
+
+    async def redraw(self, dialog: str, responder: Responder, draw: Draw) -> b.Block | None:
+        """The view that was drawn last. None if that is left to a redraw already under way."""
+        is_under_way = self.is_under_way(dialog)
         self._latest[dialog] = draw
         if is_under_way:
-            return
+            return None
         try:
-            drawn = None
+            drawn = view = None
             while (draw := self._latest[dialog]) is not drawn:
                 try:
-                    await responder.update_dialog(await draw(), retry=False)
+                    await responder.update_dialog(view := await draw(), retry=False)
                     drawn = draw
                 except SlackApiError as error:
                     if error_code(error) != "ratelimited":
                         raise
                     await asyncio.sleep(retry_after(error.response.headers))
+            return view
         finally:
             del self._latest[dialog]

@@ -1,5 +1,6 @@
 """`/ratio forget`: deleting a person's own labels."""
 
+from bot.dispatch.presses import Presses, press_of
 from bot.dispatch.request import Request
 from bot.dispatch.responder import Responder
 from bot.dispatch.router import Router, deferred
@@ -8,14 +9,14 @@ from bot.services import Services
 from bot.slack.ids import Action
 from bot.views import blocks as b
 from bot.views.forget import confirmation, forgotten
-from bot.views.state import OnThread
+from bot.views.state.labels import ForgetState
 
 FEATURES = (Feature.LABELS,)
 
 
 def register(router: Router) -> None:
     router.subcommand(router.commands.ratio, "forget", deferred(ask_to_forget))
-    router.action(Action.CONFIRM_FORGET, deferred(forget))
+    router.action(Action.CONFIRM_FORGET, Presses().guard(deferred(forget)))
     router.action(Action.CANCEL_FORGET, deferred(cancel))
 
 
@@ -26,18 +27,22 @@ async def ask_to_forget(request: Request, responder: Responder, services: Servic
             request.text, 1, f"{services.commands.ratio} forget LINK"
         )
         thread = await services.store.thread_of(linked, request.user)
-    return confirmation(
-        (await services.store.holding(request.workspace.key, request.user, thread)).labels, thread
-    )
+    holding = await services.store.holding(request.workspace.key, request.user, thread)
+    return confirmation(*holding, thread)
 
 
 async def forget(request: Request, responder: Responder, services: Services) -> None:
-    state = OnThread.unpack(request.action["value"])
-    thread = state.ref(request.workspace.key) if state.thread else None
-    labels = await services.store.forget(
-        workspace=request.workspace.key, rater=request.user, thread=thread
-    )
-    await responder.replace(forgotten(labels))
+    """No more than the question was about: where there is more by now, it is asked again."""
+    asked, workspace = ForgetState.unpack(request.action["value"]), request.workspace.key
+    thread = asked.ref(workspace) if asked.thread else None
+    holding = await services.store.holding(workspace, request.user, thread)
+    if asked.covers(*holding):
+        labels = await services.store.forget(
+            workspace=workspace, rater=request.user, thread=thread, up_to_version=asked.version
+        )
+        await responder.replace(forgotten(labels))
+    else:
+        await responder.replace(confirmation(*holding, thread, again=press_of(request)))
 
 
 async def cancel(request: Request, responder: Responder, services: Services) -> None:

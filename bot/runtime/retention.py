@@ -30,13 +30,10 @@ async def expire_once(store: Store, retention: timedelta | None) -> int:
     return labels
 
 
-async def keep_expiring(
-    store: Store, retention: timedelta | None, slack: Slack | None = None
-) -> None:
+async def keep_expiring(store: Store, retention: timedelta | None, slack: Slack) -> None:
     while True:
         try:
-            if slack:
-                await _stay_if_still_installed(store, slack)
+            await _stay_if_still_installed(store, slack)
             if labels := await expire_once(store, retention):
                 logger.info("expired labels=%d", labels)
         except StorageError:

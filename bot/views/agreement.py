@@ -20,7 +20,11 @@ _METHOD = (
 
 
 def agreement_card(
-    progress: Progress, results: Sequence[Agreement], sharing: bool, link_to: Callable[[str], str]
+    progress: Progress,
+    results: Sequence[Agreement],
+    sharing: bool,
+    link_to: Callable[[str], str],
+    pressed: int | None,
 ) -> b.Card:
     if results:
         headline = f"Your agreement with {counted(len(results), 'other rater')}"
@@ -32,6 +36,7 @@ def agreement_card(
             else "Label some replies first: agreement covers only those, so you rate them blind."
         )
         blocks = [b.section(headline)]
+    blocks += _sharing(progress, sharing, pressed)  # above the figures, whose height it changes
     listed = results[:_MOST_RATERS]
     room = _MOST_DIFFERENCES // max(sum(bool(result.differences) for result in listed), 1)
     for number, result in enumerate(listed, 1):
@@ -39,17 +44,17 @@ def agreement_card(
         blocks += _differences(result, progress, link_to, room)
     if len(results) > len(listed):
         blocks.append(b.section(f"…and {len(results) - len(listed)} more, with fewer pairs."))
-    choice = SharingState(thread=place(progress.ref), share=not sharing).pack()
+    return b.Card(headline, [*blocks, b.small_print(_METHOD)])
+
+
+def _sharing(progress: Progress, sharing: bool, pressed: int | None) -> list[b.Block]:
+    choice = SharingState(thread=place(progress.ref), share=not sharing, pressed=pressed).pack()
     label = "Stop sharing" if sharing else "Share my name and labels"
     privacy = (
         f"You are {'' if sharing else 'not '}sharing on this thread. Names, and the replies on "
         "which you differ, appear only between raters who both share."
     )
-    blocks += [
-        b.actions(b.button(label, Action.SET_SHARING, choice)),
-        b.small_print(privacy, _METHOD),
-    ]
-    return b.Card(headline, blocks)
+    return [b.actions(b.button(label, Action.SET_SHARING, choice)), b.small_print(privacy)]
 
 
 def _figures(result: Agreement, number: int) -> str:

@@ -5,35 +5,55 @@ from bot.views import blocks as b
 from bot.views.state import place
 from bot.views.state.labels import UndoState
 from bot.views.state.ratio import RatioState
-from core.counting.labels import Counts
+from core.counting.labels import Counts, Label
 from core.counting.ratings import Change
-from core.threads import ThreadRef
+from core.threads import Message, ThreadRef
 
 NOT_A_REPLY = {
     "parent": "That is the thread's first message, so it takes no label. Label the replies to it.",
     "alone": "That message is not in a thread. Labels are for the replies in a thread.",
     "bot": "That reply is from a bot. Only people's replies are counted, so it takes no label.",
 }
+STALE_UNDO = "That label has changed since, so nothing was undone."
+
+_OPENING_ROOM = 80
+_CARRIED_ROOM = 200  # markup is longer than what it shows
 
 
-def labelled(thread: ThreadRef, change: Change, counts: Counts) -> b.Card:
+def labelled(thread: ThreadRef, reply: Message, url: str, change: Change, counts: Counts) -> b.Card:
     before = change.replaced.label if change.replaced else change.label
     was = f" (it was {before})" if before != change.label else ""
-    undo = b.button(
-        "Undo", Action.UNDO_LABEL, UndoState(thread=place(thread), change=change).pack()
-    )
-    return _confirmation(f"Labelled *{change.label}*{was}.", thread, counts, undo)
+    state = UndoState(thread=place(thread), change=change, opening=reply.whole[:_CARRIED_ROOM])
+    undo = b.button("Undo", Action.UNDO_LABEL, state.pack())
+    return _confirmation(f"Labelled *{change.label}*{was}.", thread, reply.whole, url, counts, undo)
 
 
-def undone(thread: ThreadRef, change: Change, counts: Counts) -> b.Card:
-    now = f"is *{change.replaced.label}* again" if change.replaced else "has no label"
-    return _confirmation(f"Undone: that reply {now}.", thread, counts)
+def unchanged(thread: ThreadRef, reply: Message, url: str, label: Label, counts: Counts) -> b.Card:
+    said = f"Your latest choice for this reply stands: *{label}*."
+    return _confirmation(said, thread, reply.whole, url, counts)
 
 
-def _confirmation(said: str, thread: ThreadRef, counts: Counts, *buttons: b.Block) -> b.Card:
+def undone(thread: ThreadRef, opening: str, url: str, change: Change, counts: Counts) -> b.Card:
+    return _confirmation(f"Undone: that reply {now_stands(change)}.", thread, opening, url, counts)
+
+
+def now_stands(undone: Change) -> str:
+    return f"is *{undone.replaced.label}* again" if undone.replaced else "has no label"
+
+
+def opening_runs(markup: str, room: int = _OPENING_ROOM) -> list[b.Block]:
+    return b.message_runs(" ".join(markup.split()), room) or [b.run("(no text)")]
+
+
+def _confirmation(
+    said: str, thread: ThreadRef, opening: str, url: str, counts: Counts, *buttons: b.Block
+) -> b.Card:
+    """Undo comes last, so that nothing takes its place under the pointer."""
     show = b.button("Show ratio", Action.SHOW_RATIO, RatioState(thread=place(thread)).pack())
     so_far = f"Your labels in this thread: {counts}" if counts.labelled else "No labels here yet."
+    quotation = [b.rich(opening_runs(opening), "quote")] if opening else []
+    small_print = b.small_print(f"{b.link(url, 'Open the reply')} · {so_far}")
     return b.Card(
         f"{said.replace('*', '')} {so_far}",
-        [b.section(said), b.small_print(so_far), b.actions(*buttons, show)],
+        [b.section(said), *quotation, small_print, b.actions(show, *buttons)],
     )

@@ -1,94 +1,189 @@
-"""The dialog that goes through a thread, one reply at a time. It shows no score and no guess."""
+"""The dialog that goes through a thread, one reply at a time. It shows no score and no guess.
+
+Every control that is pressed often stands above everything that changes in height, and none is
+ever left out, so nothing moves under the pointer or drops the keyboard's focus.
+"""
+
+from typing import NamedTuple
 
 from bot.slack.ids import TRIAGE_BUTTONS, Action, BlockId, Dialog
 from bot.views import blocks as b
-from bot.views.state import place
-from bot.views.state.labels import ReplyState, TriageState, UndoState
+from bot.views.labels import opening_runs
+from bot.views.state import OnThread, place
+from bot.views.state.labels import Guarded, Press, ReplyState, TriageState, UndoState
 from core.counting.progress import Progress
-from core.counting.ratings import Rating
-from core.text.markup import shown
-from core.threads import Message
+from core.counting.route import Route
+from core.counting.sample import ENOUGH_SAMPLED
+from core.counting.scope import Scope
+from core.counting.tally import Tally
+from core.threads import Message, ThreadRef
 from core.wording import clipped, meter
 
 _TITLE = "Label replies"
+_LONG_THREAD = 2 * ENOUGH_SAMPLED
 _PARENT_ROOM = 300
 _REPLY_ROOM = 2_500
+_FORWARDED_ROOM = 600
+
+
+class Turn(NamedTuple):
+    """What a press leads to: the reply `at`, else the next that waits `after`, else the ratio."""
+
+    state: TriageState
+    press: Press | None = None
+    at: str | None = None
+    after: str | None = None
+    stop: bool = False
+    note: str = ""
 
 
 def loading() -> b.Block:
-    return b.modal(Dialog.TRIAGE, _TITLE, [b.section("Reading the thread…")])
+    return _dialog([b.section("Reading the thread…")], TriageState())
 
 
-def cannot_read(reason: str) -> b.Block:
+def cannot_read(ref: ThreadRef, reason: str, state: TriageState) -> b.Block:
+    again = b.button("Try again", Action.TRIAGE_NEXT, ReplyState(thread=place(ref)).pack())
     advice = (
         "The Label shortcuts still work on each reply. "
         "Or paste the replies into `tonecheck triage -` in a terminal."
     )
-    return b.modal(Dialog.TRIAGE, _TITLE, [*b.notice(reason).blocks, b.small_print(advice)])
+    return _dialog([*b.notice(reason, again).blocks, b.small_print(advice)], state)
 
 
-def reply_view(progress: Progress, reply: Message, url: str, state: TriageState) -> b.Block:
+def reply_view(route: Route, reply: Message, url: str, turn: Turn) -> b.Block:
+    progress, position = route.progress, route.positions[reply.ts]
     assert progress.thread
-    position, total = progress.thread.positions[reply.ts], len(progress.replies)
-    done = total - len(progress.waiting)
-    mark = progress.ratings.get(reply.ts)
-    choices = [
-        b.button(
-            label.capitalize(),
-            action,
-            ReplyState(
-                thread=place(progress.ref), reply=reply.ts, edited_ts=reply.edited_ts
-            ).pack(),
-            "primary" if mark and mark.label == label else None,
-        )
-        for action, label in TRIAGE_BUTTONS.items()
-    ]
+    began = opening_runs(progress.thread.parent.whole, _PARENT_ROOM)
+    order = " · in a random order" if route.shuffled else ""
     blocks = [
-        b.small_quote(f"The thread began: {_readable(progress.thread.parent, _PARENT_ROOM)}"),
+        _ways_back(route, position, turn, "Stop here", onwards=position + 1),
+        b.rich([b.run("The thread began: ", "italic"), *began]),
         b.divider(),
-        b.section(f"*Reply {position + 1:,} of {total:,}*"),
-        # Above the reply, the buttons stay under the pointer however long the reply is.
-        b.actions(*choices),
-        b.rich([b.run(_readable(reply, _REPLY_ROOM))], "quote"),
-        b.small_print(f"{_standing(reply, mark)}{b.link(url, 'Open in Slack')}"),
+        b.section(f"*Reply {position + 1:,} of {len(route.replies):,}*{order}"),
+        _choices(progress, reply, turn),
+        *_note(turn),
+        b.rich(_reply_runs(reply), "quote"),
+        b.small_print(f"{_standing(progress, reply)}{b.link(url, 'Open in Slack')}"),
         b.divider(),
-        b.small_print(f"{meter(done, total)} {done:,} of {total:,} labelled"),
-        *_ways_back(progress, position, state),
+        *_last_labelled(route, turn.state),
+        _how_far(route),
+        *_offer(route),
     ]
-    return b.modal(Dialog.TRIAGE, _TITLE, blocks, state.pack())
+    return _dialog(blocks, turn.state)
 
 
-def finished(progress: Progress, card: b.Card, state: TriageState) -> b.Block:
-    if not progress.replies:
-        return b.modal(Dialog.TRIAGE, _TITLE, [b.section("Nobody has replied to that yet.")])
-    blocks = [*card.blocks, *_ways_back(progress, len(progress.replies), state)]
-    return b.modal(Dialog.TRIAGE, "Every reply is labelled", blocks, state.pack())
+def ratio_view(route: Route, stopped_at: Message | None, card: b.Card, turn: Turn) -> b.Block:
+    if not route.replies:
+        return _dialog([b.section("Nobody has replied to that yet.")], turn.state)
+    position = route.positions[stopped_at.ts] if stopped_at else len(route.replies)
+    blocks = [
+        _ways_back(route, position, turn, "Count again", onwards=position),
+        *_note(turn),
+        *_last_labelled(route, turn.state),
+        b.divider(),
+        *card.blocks,
+    ]
+    title = "Your labels so far" if route.progress.waiting else "Every reply is labelled"
+    return _dialog(blocks, turn.state, title)
 
 
-def _ways_back(progress: Progress, position: int, state: TriageState) -> list[b.Block]:
-    buttons = []
-    if position:
-        back = ReplyState(thread=place(progress.ref), reply=progress.replies[position - 1].ts)
-        buttons.append(b.button("Back", Action.TRIAGE_BACK, back.pack()))
-    if state.history:
-        buttons.append(
-            b.button(
-                "Undo",
-                Action.TRIAGE_UNDO,
-                UndoState(thread=place(progress.ref), change=state.history[-1]).pack(),
-            )
+def shows_a_reply(view: b.Block) -> bool:
+    buttons = (button for block in view["blocks"] for button in block.get("elements", ()))
+    return any(button.get("action_id") in TRIAGE_BUTTONS for button in buttons)
+
+
+def _dialog(blocks: list[b.Block], state: TriageState, title: str = _TITLE) -> b.Block:
+    return b.modal(Dialog.TRIAGE, title, blocks, state.pack(), notify_on_close=True)
+
+
+def _button(
+    text: str, action: Action, state: Guarded, turn: Turn, style: str | None = None
+) -> b.Block:
+    if turn.press and turn.press.action == action:
+        state = state.model_copy(update={"pressed": turn.press.at})
+    return b.button(text, action, state.pack(), style)
+
+
+def _ways_back(route: Route, position: int, turn: Turn, stop: str, onwards: int) -> b.Block:
+    thread, history = place(route.progress.ref), turn.state.history
+
+    def to(position: int) -> ReplyState:
+        is_past_the_end = position >= len(route.replies)
+        return ReplyState(
+            thread=thread, reply=None if is_past_the_end else route.replies[position].ts
         )
-    return [b.actions(*buttons, block_id=BlockId.WAYS_BACK)] if buttons else []
+
+    undo = UndoState(thread=thread, change=history[-1] if history else None)
+    return b.actions(
+        _button("Back", Action.TRIAGE_BACK, to(max(position - 1, 0)), turn),
+        _button("Next", Action.TRIAGE_NEXT, to(onwards), turn),
+        _button("Undo", Action.TRIAGE_UNDO, undo, turn),
+        _button(stop, Action.TRIAGE_STOP, to(position), turn),
+        block_id=BlockId.WAYS_BACK,
+    )
 
 
-def _standing(reply: Message, mark: Rating | None) -> str:
-    if not mark:
+def _choices(progress: Progress, reply: Message, turn: Turn) -> b.Block:
+    state = ReplyState(thread=place(progress.ref), reply=reply.ts, edited_ts=reply.edited_ts)
+    given = progress.label_of(reply.ts)
+    buttons = (
+        _button(label.capitalize(), action, state, turn, "primary" if label == given else None)
+        for action, label in TRIAGE_BUTTONS.items()
+    )
+    return b.actions(*buttons, block_id=BlockId.CHOICES)
+
+
+def _note(turn: Turn) -> list[b.Block]:
+    return [b.section(turn.note, block_id=f"{BlockId.NOTICE}:note")] if turn.note else []
+
+
+def _reply_runs(reply: Message) -> list[b.Block]:
+    lines = [b.message_runs(reply.text, _REPLY_ROOM)] if reply.text.strip() else []
+    for words in reply.forwarded[:3]:
+        lines.append([b.run("Forwarded: ", "italic"), *b.message_runs(words, _FORWARDED_ROOM)])
+    lines += [[b.run(f"📎 {clipped(name, 80)}")] for name in reply.files[:5]]
+    return [run for line in lines for run in (b.run("\n"), *line)][1:] or [b.run("(no text)")]
+
+
+def _standing(progress: Progress, reply: Message) -> str:
+    if not (rating := progress.ratings.get(reply.ts)):
         return ""
-    if mark.is_older_than(reply):
-        return f"Edited since you labelled it *{mark.label}* · "
-    return f"You labelled this *{mark.label}* · "
+    if rating.is_older_than(reply):
+        return f"Edited since you labelled it *{rating.label}* · "
+    return f"You labelled this *{rating.label}* · "
 
 
-def _readable(message: Message, room: int) -> str:
-    files = [f"📎 {clipped(name, 80)}" for name in message.files[:5]]
-    return "\n".join([clipped(shown(message.text), room), *files]).strip() or "(no text)"
+def _last_labelled(route: Route, state: TriageState) -> list[b.Block]:
+    for change in state.history[-1:]:
+        reply = route.find(change.reply_ts)
+        if reply and route.progress.label_of(reply.ts) == change.label:
+            said = b.run(f"✓ Just labelled {change.label}: ", "bold")
+            return [b.rich([said, *opening_runs(reply.whole)])]
+    return []
+
+
+def _how_far(route: Route) -> b.Block:
+    total = len(route.replies)
+    done = total - len(route.progress.waiting)
+    lines = [f"{meter(done, total)} {done:,} of {total:,} labelled"]
+    if sample := route.sample:
+        tally = Tally(route.progress.counts, total, sample)
+        if sample.size and not tally.is_whole:
+            lines.append(f"A {Scope(tally).brief}.")
+        lines.append(
+            f"Stop whenever you like. The interval starts at {ENOUGH_SAMPLED}, and narrows."
+        )
+    return b.small_print(*lines)
+
+
+def _offer(route: Route) -> list[b.Block]:
+    progress = route.progress
+    if route.shuffled or not (progress.is_sample or len(route.replies) >= _LONG_THREAD):
+        return []
+    text = "Go on with your sample" if progress.is_sample else "Label a random sample"
+    button = b.button(text, Action.MENU_LABEL_SAMPLE, OnThread(thread=place(progress.ref)).pack())
+    why = (
+        "The first replies may not stand for the rest. Take them in a random order, and from "
+        f"{ENOUGH_SAMPLED} on you can stop with an estimate for the whole thread."
+    )
+    return [b.small_print(why), b.actions(button)]

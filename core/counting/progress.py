@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
 from functools import cached_property
 
 from core.counting.labels import Counts, Label
@@ -63,8 +62,3 @@ class Progress:
     def label_of(self, reply_ts: str) -> Label | None:
         rating = self.ratings.get(reply_ts)
         return rating.label if rating else None
-
-    def next_waiting(self, after: str | None = None) -> Message | None:
-        """The next reply to label, going round to any that were passed over."""
-        later = (reply for reply in self.waiting if Decimal(reply.ts) > Decimal(after or 0))
-        return next(later, self.waiting[0] if self.waiting else None)

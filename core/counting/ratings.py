@@ -7,8 +7,8 @@ from typing import NamedTuple
 from core.counting.labels import Label
 from core.threads import Message
 
-# Two presses of one button that are closer than this, in microseconds, are one double click.
-DOUBLE_CLICK = 400_000
+# Two presses of one button are a double click if, to the nearest millisecond, under 400 apart.
+DOUBLE_CLICK = 399_500
 
 
 def microseconds(ts: str | float) -> int:

@@ -17,14 +17,14 @@ from core.storage.tables import LABELS, SAMPLES
 from core.threads import ThreadRef
 
 # A label is the hot path, and building a statement costs more than running it.
-_ONE = {name: bindparam(f"is_{name}") for name in ("workspace", "channel", "rater", "reply_ts")}
-_ALL = {name: bindparam(f"is_{name}") for name in ("workspace", "channel", "rater", "thread_ts")}
+_THEIRS: dict[str, Any] = {n: bindparam(f"is_{n}") for n in ("workspace", "channel", "rater")}
+_ONE: dict[str, Any] = _THEIRS | {"reply_ts": bindparam("is_reply_ts")}
 _RATING = LABELS.select().filter_by(**_ONE)
 _UPDATE = LABELS.update().filter_by(**_ONE, version=bindparam("is_version"))
 _DELETE = LABELS.delete().filter_by(**_ONE, version=bindparam("is_version"))
 _COUNTS = (
     select(LABELS.c.label, func.count())
-    .filter_by(**_ALL, reply_deleted=False)
+    .filter_by(**_THEIRS, thread_ts=bindparam("is_thread_ts"), reply_deleted=False)
     .group_by(LABELS.c.label)
 )
 

@@ -8,7 +8,8 @@ import pytest
 from yarl import URL
 
 from core.errors import StorageError
-from tests.harness import words
+from core.storage import database
+from tests.harness import until, words
 
 pytestmark = pytest.mark.logs(errors=[StorageError])
 
@@ -61,33 +62,122 @@ async def test_a_locked_postgres_table(stand_in, postgres_url):
             )
 
 
-async def test_an_unreachable_postgres(stand_in, postgres_url):
-    real, links, reachable = URL(postgres_url), [], asyncio.Event()
+class Relay:
+    """Stands between the bot and PostgreSQL, to cut it off or to hold up what it sends."""
 
-    async def pipe(source, sink):
-        with closing(sink), suppress(ConnectionError):
-            while data := await source.read(65_536):
-                sink.write(data)
+    def __init__(self, real):
+        self.url = ""
+        self.is_reachable = True
+        self.freeze_at = None
+        self.frozen, self.thawed = asyncio.Event(), asyncio.Event()
+        self._real, self._links = real, []
 
-    async def relay(reader, writer):
-        if not reachable.is_set():
+    def cut(self):
+        self.is_reachable = False
+        for link in self._links:
+            link.close()
+
+    def thaw(self):
+        self.freeze_at = None
+        self.thawed.set()
+
+    async def serve(self, reader, writer):
+        if not self.is_reachable:
             writer.close()
             return
-        links.append(writer)
-        far_reader, far_writer = await asyncio.open_connection(real.host, real.port)
+        self._links.append(writer)
+        far_reader, far_writer = await asyncio.open_connection(self._real.host, self._real.port)
         with suppress(asyncio.CancelledError):  # as the test ends
-            await asyncio.gather(pipe(reader, far_writer), pipe(far_reader, writer))
+            await asyncio.gather(self._pipe(reader, far_writer), self._pipe(far_reader, writer))
 
+    async def _pipe(self, source, sink):
+        with closing(sink), suppress(ConnectionError):
+            while data := await source.read(65_536):
+                if self.freeze_at and self.freeze_at in data:
+                    self.frozen.set()
+                    await self.thawed.wait()
+                sink.write(data)
+
+
+@pytest.fixture
+async def relay(postgres_url):
+    relay = Relay(real := URL(postgres_url))
+    async with await asyncio.start_server(relay.serve, "127.0.0.1", 0) as server:
+        relay.url = str(real.with_host("127.0.0.1").with_port(server.sockets[0].getsockname()[1]))
+        yield relay
+        relay.thaw()
+
+
+@pytest.fixture
+def _short_deadlines(monkeypatch):
+    monkeypatch.setattr(database, "_ANSWER_BY", 0.7)
+
+
+async def test_an_unreachable_postgres(stand_in, relay):
     async def restore():
         async with aiohttp.request("GET", f"http://127.0.0.1:{stand_in.port}/healthz") as health:
             assert health.status == 503
-        reachable.set()
+        relay.is_reachable = True
 
-    reachable.set()
-    async with await asyncio.start_server(relay, "127.0.0.1", 0) as server:
-        relayed = real.with_host("127.0.0.1").with_port(server.sockets[0].getsockname()[1])
-        async with stand_in.bot(database_url=str(relayed)):
-            reachable.clear()
-            for link in links:
-                link.close()
-            await fails_and_then_recovers(stand_in, "cannot be reached", restore)
+    async with stand_in.bot(database_url=relay.url):
+        relay.cut()
+        await fails_and_then_recovers(stand_in, "cannot be reached", restore)
+
+
+@pytest.mark.usefixtures("_short_deadlines")
+@pytest.mark.parametrize(
+    ("frozen_at", "said", "stored"), [(b"INSERT", "not saved", 0), (b"COMMIT", "cannot tell", 1)]
+)
+async def test_not_saved_is_said_only_where_it_is_true(
+    stand_in, relay, postgres_url, frozen_at, said, stored
+):
+    async with stand_in.bot(database_url=relay.url) as bot:
+        await bot.store.ping()
+        relay.freeze_at = b"INSERT"
+        labelling = asyncio.create_task(stand_in.ana.label(stand_in.thread(1), "+"))
+        await relay.frozen.wait()
+        if frozen_at == b"COMMIT":  # the label's own, and not an earlier one
+            relay.freeze_at, thawed, relay.thawed = frozen_at, relay.thawed, asyncio.Event()
+            thawed.set()
+        card = words(await labelling)
+        relay.thaw()
+        await until(lambda: not bot.store.database.engine.pool.checkedout())
+    assert said in card and ("not saved" in card) == (not stored)
+    with psycopg.connect(postgres_url) as other:
+        assert other.execute("SELECT count(*) FROM labels").fetchone() == (stored,)
+
+
+async def test_sigterm_ends_the_process_while_postgres_is_frozen(stand_in, relay):
+    async with stand_in.process(database_url=relay.url) as process:
+        relay.freeze_at = b"INSERT"
+        labelling = asyncio.create_task(stand_in.ana.label(stand_in.thread(1), "+"))
+        await relay.frozen.wait()
+        process.terminate()
+        try:
+            assert await asyncio.wait_for(process.wait(), 20) == 0
+        finally:
+            relay.thaw()
+        assert "not saved" in words(await labelling)
+
+
+@pytest.mark.parametrize("redraw", ["refused", "throttled"])
+async def test_not_saved_arrives_where_the_dialog_cannot_show_it(slack, monkeypatch, redraw):
+    await slack.ana.triage(slack.thread(3))
+    held = asyncio.Event()
+
+    async def hold(answer):
+        await held.wait()
+        return await answer()
+
+    async def fail(*_):
+        raise StorageError("The database is not available.")
+
+    slack.faults["views.update"] = [hold if redraw == "throttled" else "internal_error"]
+    if redraw == "throttled":
+        await slack.ana.press("triage_positive", wait=False)
+        await until(lambda: not slack.faults["views.update"])
+    monkeypatch.setattr(slack.bots[0].store, "label", fail)
+    await slack.ana.press("triage_negative", wait=False)
+    held.set()
+    await slack.settle()
+    assert "not saved" in words(slack.posted("DUANA")[0])

@@ -1,7 +1,7 @@
 """What the controls for labelling carry. Aliases read the values that 0.1 drew."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import AliasChoices, AliasPath, BeforeValidator, Field
 
@@ -22,6 +22,13 @@ def _from_step(change: Any) -> Any:
 CarriedChange = Annotated[Change, BeforeValidator(_from_step)]
 
 
+class Press(NamedTuple):
+    """`at` is by Slack's clock, in microseconds."""
+
+    action: str
+    at: int | None
+
+
 class Guarded(State):
     """`pressed` is when this button was pressed, if that press is what redrew it."""
 
@@ -29,6 +36,9 @@ class Guarded(State):
 
 
 class UndoState(OnThread, Guarded):
+    """`opening` is the start of the reply, for a card to name it by."""
+
+    opening: str = ""
     change: CarriedChange | None = Field(None, validation_alias=AliasChoices("change", "step"))
 
 
@@ -52,6 +62,9 @@ class ForgetState(OnThread, Guarded):
 
     labels: int | None = None
     version: int = 0
+
+    def covers(self, labels: int, version: int) -> bool:
+        return version <= self.version and (self.labels is None or labels <= self.labels)
 
 
 class TriageState(State):

@@ -18,3 +18,15 @@ async def test_forget_asks_first_and_takes_only_what_was_asked(slack):
     await slack.ana.run("/ratio Forget")
     await slack.ana.press("confirm_forget")
     assert (await labels(slack), await labels(slack, "UBEN")) == (0, 2)
+
+
+async def test_an_old_question_deletes_no_more_than_it_asked_about(slack):
+    thread = slack.thread(6)
+    await slack.ana.label(thread, "++++")
+    question = await slack.ana.run("/ratio forget")
+    await slack.ana.label(thread, "....--")
+    await slack.ana.press("confirm_forget", question)
+    again = slack.ana.screen.private[question["ts"]]
+    assert "Delete your 6 labels" in words(again) and await labels(slack) == 6
+    await slack.ana.press("confirm_forget", again)
+    assert await labels(slack) == 0

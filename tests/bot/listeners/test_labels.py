@@ -1,4 +1,4 @@
-from tests.harness import GENERAL, words
+from tests.harness import GENERAL, controls, live_markup, words
 
 
 async def test_a_label_is_confirmed_privately_in_its_thread(slack):
@@ -40,3 +40,36 @@ async def test_two_raters_and_two_workspaces_never_mix(slack):
     assert "0 positive · 0 neutral · 1 negative" in words(await slack.ben.label(thread, "-"))
     slack.ana.team = "TOTHER"
     assert "Nothing is counted yet" in words(await slack.ana.run(f"/ratio {thread.link}"))
+
+
+async def test_a_confirmation_names_its_reply_even_after_undo(slack):
+    thread = slack.thread(["Lovely <!channel>\n" + "news " * 900])
+    for card in (await slack.ana.label(thread, "+"), await slack.ana.press("undo_label")):
+        assert "Lovely @channel news" in words(card) and len(words(card)) < 400
+        assert thread.replies[0].replace(".", "") in live_markup(card)
+        assert "<!channel>" not in live_markup(card)
+        assert next(iter(controls(card))) == "show_ratio"
+
+
+async def test_an_old_undo_leaves_a_newer_label_of_the_same_kind(slack):
+    thread = slack.thread(1)
+    first = await slack.ana.label(thread, "+")
+    await slack.ana.label(thread, "+")
+    assert "has changed since" in words(await slack.ana.press("undo_label", first))
+    assert "100.0% positive" in words(await slack.ana.run("/ratio"))
+
+
+async def test_a_shortcut_that_arrives_after_a_later_one_is_told_what_stands(slack):
+    thread = slack.thread(1)
+    slack.ana.pause = 100
+    await slack.ana.label(thread, "-")
+    slack.ana.pause = -1
+    card = await slack.ana.label(thread, "+")
+    assert "stands: *negative*" in words(card) and "undo_label" not in controls(card)
+
+
+async def test_a_persons_reply_through_an_app_takes_a_label(slack):
+    thread = slack.thread(0)
+    thread.replies.append(slack.workspace.post(GENERAL, "UBEN", "Hi", thread.ts, bot_id="B2")["ts"])
+    assert "Labelled *positive*" in words(await slack.ana.label(thread, "+"))
+    assert "1 of 1 reply" in words(await slack.ana.run("/ratio"))

@@ -1,7 +1,10 @@
 import asyncio
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from aiohttp import web
 
+from core.storage import rows
 from tests.harness import GENERAL, controls, words
 
 
@@ -89,3 +92,39 @@ async def test_what_stops_a_post_is_said(slack, thread, change, said):
     change(slack, thread)
     assert said in words(await slack.ana.press("post_summary", card))
     assert not slack.posted()
+
+
+async def test_an_old_card_shows_what_it_posted(slack, thread):
+    card = await card_for(slack.ana, thread)
+    await slack.ana.label(thread, "---")
+    told = words(await slack.ana.press("post_summary", card))
+    assert slack.posted()[0]["text"] in told and "0.0%" in told
+
+
+async def test_a_post_that_slack_accepts_late_is_not_sent_again(slack, thread):
+    card, late = await card_for(slack.ana, thread), []
+
+    async def give_up_waiting(answer):
+        late.append(answer)
+        return web.Response(status=504)
+
+    slack.faults["chat.postMessage"] = [give_up_waiting]
+    await slack.ana.press("post_summary", card)
+    assert "may still appear" in words(await slack.ana.press("post_summary", card))
+    await late[0]()
+    assert "Updated" in words(await slack.ana.press("post_summary", card))
+    assert len(slack.posted()) == 1
+
+
+async def test_a_post_that_never_lands_can_be_made_after_two_minutes(slack, thread, monkeypatch):
+    card = await card_for(slack.ana, thread)
+
+    async def lose(_):
+        return web.Response(status=504)
+
+    slack.faults["chat.postMessage"] = [lose, "internal_error"]
+    await slack.ana.press("post_summary", card)
+    monkeypatch.setattr(rows, "now", lambda: datetime.now(UTC) + timedelta(minutes=2))
+    assert "try again" in words(await slack.ana.press("post_summary", card))
+    assert "Posted" in words(await slack.ana.press("post_summary", card))  # a refusal is no doubt
+    assert len(slack.posted()) == 1

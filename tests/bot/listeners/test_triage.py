@@ -1,4 +1,4 @@
-from tests.harness import GENERAL, controls, live_markup, until, words
+from tests.harness import GENERAL, controls, live_markup, parts, until, words
 
 
 async def test_a_paged_thread_of_200_with_a_restart_in_the_middle(stand_in):
@@ -35,7 +35,8 @@ async def test_back_and_undo(slack):
     assert "Reply 2 of 3" in words(await slack.ana.press("triage_negative"))
     assert "You labelled this *positive*" in words(await slack.ana.press("triage_undo"))
     dialog = await slack.ana.press("triage_undo")
-    assert "0 of 3 labelled" in words(dialog) and "triage_undo" not in controls(dialog)
+    assert "0 of 3 labelled" in words(dialog) and "this reply has no label" in words(dialog)
+    assert "nothing to undo" in words(await slack.ana.press("triage_undo"))
 
 
 async def test_a_double_or_late_click_labels_only_its_own_reply(slack):
@@ -121,3 +122,76 @@ async def test_home_lists_threads_and_resumes(slack):
         assert expected in words(home)
     assert "Reply 3 of 3" in words(await slack.ana.press("resume_triage", home))
     assert "100.0% positive" in words(await slack.ana.press("show_ratio", home))
+
+
+async def test_next_passes_over_a_reply_and_the_last_label_is_shown(slack):
+    await slack.ana.triage(slack.thread(["One", "Two", "Three"]))
+    assert "Reply 2 of 3" in words(await slack.ana.press("triage_next"))
+    dialog = words(await slack.ana.press("triage_neutral"))
+    assert "Reply 3 of 3" in dialog and "Just labelled neutral: \nTwo" in dialog
+    assert "Reply 1 of 3" in words(await slack.ana.press("triage_next"))
+
+
+async def test_undo_restores_what_was_there_and_not_what_was_drawn(slack):
+    thread = slack.thread(2)
+    dialog = await slack.ana.triage(thread)
+    await slack.ana.label(thread, "-")
+    await slack.ana.press("triage_positive", dialog)
+    assert "You labelled this *negative*" in words(await slack.ana.press("triage_undo"))
+
+    await slack.bots[0].store.forget(rater="UANA")
+    await slack.ana.press("triage_positive")
+    assert "0 of 2 labelled" in words(await slack.ana.press("triage_undo"))
+
+
+async def test_a_stale_undo_is_refused_aloud(slack):
+    thread = slack.thread(2)
+    await slack.ana.triage(thread)
+    await slack.ana.press("triage_positive")
+    await slack.ana.label(thread, "-")
+    await slack.ana.label(thread, "+")
+    dialog = words(await slack.ana.press("triage_undo"))
+    assert "has changed since" in dialog and "You labelled this *positive*" in dialog
+
+
+async def test_the_later_click_wins_when_it_arrives_first(slack):
+    dialog = await slack.ana.triage(slack.thread(2))
+    await slack.ana.press("triage_negative", dialog)
+    earlier = {"action_ts": f"{slack.clock - 0.1:.6f}"}
+    await slack.ana.act(dialog, controls(dialog)["triage_positive"] | earlier)
+    await slack.settle()
+    assert "Just labelled negative" in words(slack.ana.screen.dialog)
+    assert "Ratio 0 : 1" in words(await slack.ana.run("/ratio"))
+
+
+async def test_a_label_whose_redraw_fails_is_said_to_be_saved(slack):
+    await slack.ana.triage(slack.thread(2))
+    slack.faults["views.update"] = ["internal_error"] * 2
+    await slack.ana.press("triage_positive")
+    assert "Your label (positive) is saved" in words(slack.posted("DUANA")[0])
+
+
+async def test_home_is_published_at_the_end_and_on_closing_but_not_at_each_click(slack):
+    thread = slack.thread(3)
+    await slack.ana.triage(thread)
+    await slack.ana.press("triage_positive")
+    assert "views.publish" not in slack.calls
+    await slack.ana.dismiss()
+    assert "1 of 3 replies" in words(slack.ana.screen.home)
+    await slack.ana.triage(thread)
+    for action in ("triage_positive", "triage_positive", "triage_next"):
+        await slack.ana.press(action)
+    assert "3 of 3 replies" in words(slack.ana.screen.home)
+    assert slack.calls.count("views.publish") == 2
+
+
+async def test_a_reply_is_shown_as_slack_shows_it_but_never_its_author(slack):
+    thread = slack.thread(0)
+    text = "<@UBEN> :partyparrot: <!date^1700000000^{date_num}|14 November>"
+    forwarded = {"is_share": True, "text": "We move on Monday", "author_name": "Cy"}
+    slack.workspace.post(GENERAL, "UCY", text, thread.ts, attachments=[forwarded])
+    dialog = await slack.ana.triage(thread)
+    assert "Forwarded: \nWe move on Monday" in words(dialog) and "<!date" not in words(dialog)
+    for element in ({"type": "user", "user_id": "UBEN"}, {"type": "emoji", "name": "partyparrot"}):
+        assert element in parts(dialog)
+    assert "UCY" not in str(dialog) and "Cy" not in words(dialog)

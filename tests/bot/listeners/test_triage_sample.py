@@ -1,0 +1,70 @@
+import re
+
+from tests.harness import GENERAL, controls, words
+
+
+def shown(dialog):
+    return int(re.search(r"Comment number (\d+)", words(dialog))[1])
+
+
+def width(dialog):
+    low, high = re.search(r"([\d.]+)–([\d.]+)% positive", words(dialog)).groups()
+    return float(high) - float(low)
+
+
+async def sample(person, thread):
+    await person.triage(thread)
+    return await person.press("menu_label_sample")
+
+
+async def test_only_a_long_thread_offers_a_sample(slack):
+    assert "menu_label_sample" not in controls(await slack.ana.triage(slack.thread(39)))
+    slack.ana.close_dialog()
+    assert "menu_label_sample" in controls(await slack.ana.triage(slack.thread(40)))
+
+
+async def test_the_interval_narrows_and_the_rater_stops_and_goes_on(stand_in):
+    thread, ana, order, widths = stand_in.thread(60), stand_in.ana, [], []
+    async with stand_in.bot():
+        dialog = await sample(ana, thread)
+        for number in range(1, 25):
+            order.append(shown(dialog))
+            dialog = await ana.press("triage_positive" if number % 2 else "triage_negative")
+            assert ("95% interval" in words(dialog)) == (number >= 20)
+            widths += [width(dialog)] if number in (20, 22, 24) else []
+        assert len(set(order)) == 24 and order != sorted(order)
+        assert widths[0] > widths[1] > widths[2]
+        assert shown(await ana.press("triage_back")) == order[-1]
+        upcoming = shown(await ana.press("triage_next"))
+        stopped = words(await ana.press("triage_stop"))
+        assert "random sample of 24" in stopped and "95% interval" in stopped
+        assert shown(await ana.press("resume_triage")) == upcoming
+        assert shown(await ana.press("triage_undo")) == order[-1]
+        await ana.dismiss()
+    async with stand_in.bot():
+        assert shown(await ana.press("resume_triage", ana.screen.home)) == order[-1]
+
+
+async def test_a_sample_goes_back_for_a_reply_that_was_passed_over(slack):
+    first = shown(await sample(slack.ana, slack.thread(40)))
+    await slack.ana.press("triage_next")
+    assert shown(await slack.ana.press("triage_positive")) == first
+    assert "random sample of 2" in words(await slack.ana.press("triage_positive"))
+
+
+async def test_the_menu_opens_either_order_and_the_sample_is_kept(slack):
+    thread, ana = slack.thread(40), slack.ana
+
+    async def from_the_menu(action):
+        ana.close_dialog()
+        await ana.use("message_menu", GENERAL, thread.replies[5])
+        return await ana.press(action)
+
+    await from_the_menu("menu_label_sample")
+    first = shown(ana.screen.dialog)
+    second = shown(await ana.press("triage_positive"))
+    in_order = await from_the_menu("menu_label_thread")
+    assert shown(in_order) == (2 if first == 1 else 1) and "Go on with your sample" in words(
+        in_order
+    )
+    assert shown(await ana.press("menu_label_sample")) == second
