@@ -76,17 +76,18 @@ def message_runs(markup: str, room: int = MAX_TEXT) -> list[Block]:
     """
     runs: list[Block] = []
     for piece in pieces(markup):
-        if room <= 0 or len(runs) == _MOST_RUNS:
+        if not room or len(runs) == _MOST_RUNS:
             return [*runs, run("…")]
         if piece.kind in ("user", "channel") and _SLACK_ID.fullmatch(piece.target):
             runs.append({"type": piece.kind, f"{piece.kind}_id": piece.target})
         elif piece.kind == "emoji" and piece.text.startswith(":"):
             runs.append({"type": "emoji", "name": piece.target.partition(":")[0]})
-        elif len(piece.text) > room:
-            return [*runs, run(clipped(piece.text, room))]
         else:
-            runs.append(run(piece.text))
+            before = runs.pop()["text"] if runs and runs[-1]["type"] == "text" else ""
+            runs.append(run(before + clipped(piece.text, room)))
         room -= len(piece.text)
+        if room < 0:
+            break
     return runs
 
 
