@@ -12,10 +12,10 @@ from bot.views.labels import opening_runs
 from bot.views.state import OnThread, place
 from bot.views.state.labels import Guarded, Press, ReplyState, TriageState, UndoState
 from core.counting.progress import Progress
+from core.counting.reports import tally_of
 from core.counting.route import Route
 from core.counting.sample import ENOUGH_SAMPLED
 from core.counting.scope import Scope
-from core.counting.tally import Tally
 from core.threads import Message, ThreadRef
 from core.wording import clipped, meter
 
@@ -166,9 +166,9 @@ def _how_far(route: Route) -> b.Block:
     total = len(route.replies)
     done = total - len(route.progress.waiting)
     lines = [f"{meter(done, total)} {done:,} of {total:,} labelled"]
-    if sample := route.sample:
-        tally = Tally(route.progress.counts, total, sample)
-        if sample.size and not tally.is_whole:
+    if route.shuffled:
+        tally = tally_of(route.progress)
+        if tally.sample and tally.sample.size and not tally.is_whole:
             lines.append(f"A {Scope(tally).brief}.")
         lines.append(
             f"Stop whenever you like. The interval starts at {ENOUGH_SAMPLED}, and narrows."

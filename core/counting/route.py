@@ -6,7 +6,6 @@ from functools import cached_property
 
 from core.counting.progress import Progress
 from core.counting.reports import sample_order
-from core.counting.sample import Sample
 from core.threads import Message
 
 
@@ -22,11 +21,6 @@ class Route:
     @cached_property
     def positions(self) -> dict[str, int]:
         return {reply.ts: position for position, reply in enumerate(self.replies)}
-
-    @property
-    def sample(self) -> Sample | None:
-        labels = [self.progress.label_of(reply.ts) for reply in self.replies]
-        return Sample.of(labels) if self.shuffled else None
 
     def find(self, reply_ts: str | None) -> Message | None:
         position = self.positions.get(reply_ts or "")
