@@ -8,12 +8,11 @@ from bot.services import Services
 from bot.slack.ids import Action, Dialog
 from bot.views import blocks as b
 from bot.views.help import ratio_help
-from bot.views.ratio import comparison, empty_card, text_to_copy, thread_card, typed_card
+from bot.views.ratio import empty_card, text_to_copy, thread_card, typed_card
 from bot.views.state import place
 from bot.views.state.ratio import RatioState
 from core.counting.figures import Denominator
 from core.counting.typed_counts import parse_counts
-from core.errors import InputError
 from core.text.markup import shown
 
 FEATURES = (Feature.LABELS,)
@@ -21,8 +20,8 @@ FEATURES = (Feature.LABELS,)
 
 def register(router: Router) -> None:
     router.command(router.commands.ratio, ratio_command)
-    router.subcommand(router.commands.ratio, "compare", deferred(compare))
     router.action(Action.SHOW_RATIO, deferred(show_ratio))
+    router.action(Action.MENU_RATIO, deferred(show_ratio))
     router.action(Action.SET_DENOMINATOR, deferred(set_denominator))
     router.action(Action.COPY_SUMMARY, deferred(copy_summary))
 
@@ -47,7 +46,7 @@ async def ratio_command(
 
 
 async def show_ratio(request: Request, responder: Responder, services: Services) -> None:
-    if request.view:  # the Home tab, whose trigger will not outlast a slow read
+    if request.view:  # at once: a trigger from the Home tab will not outlast a slow read
         await responder.open_dialog(b.modal(Dialog.CARD, "Ratio", [b.section("Counting…")]))
     await responder.replace(
         await _card(request, services, RatioState.unpack(request.action["value"]))
@@ -84,19 +83,3 @@ async def _show_latest(request: Request, services: Services) -> b.Card:
     if not latest:
         return empty_card(services.commands)
     return await _card(request, services, RatioState(thread=place(latest[0])))
-
-
-async def compare(request: Request, responder: Responder, services: Services) -> b.Card:
-    threads = request.workspace.linked_threads(
-        request.text, 2, f"{services.commands.ratio} compare LINK LINK"
-    )
-    first, second = [await services.reports.refresh(request.asker, thread) for thread in threads]
-    if first.progress.ref == second.progress.ref:
-        raise InputError("Both links lead to the same thread. Give me two different ones.")
-    for which, report in (("first", first), ("second", second)):
-        if not report.progress.counts.counted:
-            raise InputError(
-                f"You have no counted labels on the {which} thread. "
-                "Only threads that you labelled yourself can be compared."
-            )
-    return comparison(first, second)

@@ -1,7 +1,10 @@
 """Putting a thread from Slack together with a rater's stored labels."""
 
+import asyncio
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
+from decimal import Decimal
 
 from bot.slack.client import SLACK_FAILURES, explain
 from bot.slack.threads import Threads, UnreadableError
@@ -10,6 +13,8 @@ from core.counting.progress import Progress
 from core.counting.reports import Report
 from core.storage.store import Store
 from core.threads import Thread, ThreadRef
+
+_READS_AT_ONCE = 4  # Slack allows bursts, but short ones
 
 
 class Reports:
@@ -36,6 +41,25 @@ class Reports:
         elif any(ts not in thread.positions and not r.reply_deleted for ts, r in stored.items()):
             return await self.refresh(asker, ref)  # a label for a reply newer than the copy
         return _report(asker, progress)
+
+    async def refresh_all(
+        self,
+        asker: Asker,
+        refs: Iterable[ThreadRef],
+        on_read: Callable[[Report], None],
+        *,
+        fresh: bool = True,
+    ) -> list[Report]:
+        """Oldest first, and each thread once, however many of its messages were named."""
+        turns = asyncio.Semaphore(_READS_AT_ONCE)
+
+        async def read(ref: ThreadRef) -> Report:
+            async with turns:
+                on_read(report := await self.refresh(asker, ref, fresh=fresh))
+            return report
+
+        reports = {each.progress.ref: each for each in await asyncio.gather(*map(read, refs))}
+        return [reports[ref] for ref in sorted(reports, key=lambda ref: Decimal(ref.ts))]
 
     async def on(self, asker: Asker, thread: Thread) -> Report:
         """On a thread in hand. It calls Slack for nothing, and changes nothing."""

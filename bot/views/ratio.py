@@ -1,15 +1,19 @@
-"""The ratio card, the posted summary, and two threads side by side."""
+"""The ratio card, the posted summary, and the text to copy."""
 
 from dataclasses import astuple
 
 from bot.features import Commands
 from bot.slack.ids import Action, BlockId
 from bot.views import blocks as b
+from bot.views.help import HOW_TO_START
 from bot.views.state import OnThread, place
 from bot.views.state.ratio import RatioState
 from core.counting.figures import Denominator, compute_ratio
 from core.counting.labels import Counts
+from core.counting.progress import Progress
 from core.counting.reports import Report
+from core.counting.sample import ENOUGH_SAMPLED
+from core.counting.scope import Scope, edits
 from core.counting.summary import (
     DENOMINATOR_NAMES,
     LIMITS,
@@ -18,18 +22,18 @@ from core.counting.summary import (
     plain_summary,
     utc_time,
 )
+from core.text.markup import shown
+from core.wording import counted
 
 TYPED = "Counts that you typed, from no particular thread."
-_HOW_TO_START = (
-    "Open a reply's ⋮ menu and choose *Label: positive*, *neutral*, *negative* or *skip*, "
-    "or *Label the whole thread*."
-)
+_NO_REPLIES = "Nobody has replied, so there is nothing to label."
+_MOST_REACTIONS = 6
 
 
 def empty_card(commands: Commands, counts: Counts | None = None) -> b.Card:
     said = nothing_counted(counts or Counts())
     typed = f"Or type positive, neutral and negative counts: `{commands.ratio} 60 30 10`."
-    return b.Card(said, [b.section(f"*{said}*\n{_HOW_TO_START}\n{typed}")])
+    return b.Card(said, [b.section(f"*{said}*\n{HOW_TO_START}\n{typed}")])
 
 
 def typed_card(counts: Counts, lead: Denominator, commands: Commands) -> b.Card:
@@ -45,99 +49,108 @@ def typed_card(counts: Counts, lead: Denominator, commands: Commands) -> b.Card:
 
 
 def thread_card(report: Report, lead: Denominator, commands: Commands) -> b.Card:
-    progress = report.progress
+    progress, scope = report.progress, Scope(report.tally)
     state = RatioState(thread=place(progress.ref), lead=lead)
-    buttons = []
-    if progress.thread and progress.counts.counted:
-        buttons.append(b.button("Post summary", Action.POST_SUMMARY, state.pack(), "primary"))
-    if progress.waiting:
-        resume = OnThread(thread=state.thread).pack()
-        buttons.append(
-            b.button(f"Label {len(progress.waiting):,} more", Action.RESUME_TRIAGE, resume)
-        )
-    if progress.counts.labelled:
-        buttons.append(b.button("Export CSV", Action.EXPORT_CSV, state.pack()))
     if progress.counts.counted:
         summary = Summary(compute_ratio(progress.counts), lead)
-        text, blocks = b.escaped(summary.sentence), [*_figures(summary), _denominators(state)]
-        buttons.append(b.button("Copy as text", Action.COPY_SUMMARY, state.pack()))
+        text = " ".join([b.escaped(summary.sentence), *scope.lines(lead)])
+        headline, *figures = _figures(summary)
+        blocks = [headline, _whose(report), *_basis(scope, lead), *figures]
+    elif progress.total == 0:
+        text, blocks = _NO_REPLIES, [b.section(f"*{_NO_REPLIES}*")]
     else:
         text, blocks = empty_card(commands, progress.counts)
+        blocks += [_whose(report)] if progress.thread or progress.counts.labelled else []
+    blocks += map(b.section, reactions(report))
+    blocks += (b.section(f"⚠️ {gaps}") for gaps in scope.gaps)
     if report.problem:
         blocks += b.notice(f"⚠️ I cannot count the thread's replies. {report.problem}").blocks
-    if buttons:
-        blocks.append(b.actions(*buttons))
-    where = b.link(report.url, "this thread")
-    whose = f"Your labels on {report.coverage} in {where}, as of {b.local_time(report.as_of)}."
-    if progress.thread or progress.counts.labelled:
-        blocks.insert(1, b.small_print(whose, *report.edits))
     if progress.counts.counted:
-        blocks.append(b.small_print(*LIMITS))
-    return b.Card(text, blocks)
+        blocks += [_denominators(state), *_buttons(progress, state), b.small_print(*LIMITS)]
+    else:
+        blocks += _buttons(progress, state)
+    return b.Card(" ".join([text, *reactions(report)]), blocks)
 
 
 def posted_summary(report: Report, lead: Denominator) -> b.Card:
-    rater = report.progress.rater
+    rater, scope = report.progress.rater, Scope(report.tally)
     summary = Summary(compute_ratio(report.progress.counts), lead)
-    whose = f"Labelled by <@{rater}>: {report.coverage}"
+    whose = f"Labelled by <@{rater}>: {scope.coverage}"
     # The block's id lets the bot find this message again, should its record be lost.
     byline = b.section(
         f"{whose}, as of {b.local_time(report.as_of)}.", block_id=f"{BlockId.SUMMARY}:{rater}"
     )
     headline, *figures = _figures(summary)
-    blocks = [headline, byline, *figures, b.small_print(*report.edits, *LIMITS)]
-    return b.Card(f"{whose}. {b.escaped(summary.sentence)}", blocks)
+    blocks = [headline, byline, *_basis(scope, lead), *figures, *map(b.section, reactions(report))]
+    blocks.append(b.small_print(*edits(report.progress.edited), *LIMITS))
+    return b.Card(" ".join([f"{whose}.", b.escaped(summary.sentence), *scope.lines(lead)]), blocks)
 
 
 def text_to_copy(subject: Report | Counts, lead: Denominator) -> b.Card:
     if isinstance(subject, Counts):
         text = plain_summary(subject, "Counts typed in by hand.", lead)
     else:
-        whose = f"My labels on {subject.coverage}, as of {utc_time(subject.as_of)}: {subject.url}"
-        text = plain_summary(subject.progress.counts, "\n".join([whose, *subject.edits]), lead)
+        progress, scope = subject.progress, Scope(subject.tally)
+        whose = f"My labels on {scope.coverage}, as of {utc_time(subject.as_of)}: {subject.url}"
+        more = [*scope.lines(lead), *edits(progress.edited), *map(shown, reactions(subject))]
+        text = plain_summary(progress.counts, "\n".join([whose, *more]), lead)
     return b.Card(b.escaped(text), [b.fixed_width(text)])
 
 
-def comparison(first: Report, second: Report) -> b.Card:
-    reports = {"First thread": first, "Second thread": second}
-    summaries = [Summary(compute_ratio(each.progress.counts)) for each in reports.values()]
-    blocks = [
-        b.header("Two threads, by your labels"),
-        b.fields(*(f"*{b.link(r.url, name)}*\n{r.coverage}" for name, r in reports.items())),
-        b.fields(*map(_ratio, summaries)),
-        b.fields(*("\n".join(summary.shares) for summary in summaries)),
-    ]
-    notes: list[str] = []
-    for (name, report), summary in zip(reports.items(), summaries, strict=True):
-        blocks.append(b.fixed_width(f"{name}\n{summary.chart}"))
-        problem = [report.problem] if report.problem else []
-        notes += [f"{name}: {note}" for note in (*summary.notes, *report.edits, *problem)]
-    if len(days := first.progress.days | second.progress.days) > 1:
-        warning = (
-            f"⚠️ You labelled these on different days ({min(days)} to {max(days)}, UTC). "
-            "Judgement drifts, so some of the gap may be yours."
-        )
-        blocks.insert(1, b.section(warning))
-    blocks.append(b.small_print(f"As of {b.local_time(first.as_of)}.", *notes, *LIMITS))
-    text = " ".join(
-        f"{name}: {each.sentence}" for name, each in zip(reports, summaries, strict=True)
-    )
-    return b.Card(b.escaped(text), blocks)
+def reactions(report: Report) -> list[str]:
+    """A line of markup, if the first message has any."""
+    if not (thread := report.progress.thread) or not thread.parent.reactions:
+        return []
+    commonest = thread.parent.reactions[:_MOST_REACTIONS]
+    listed = " · ".join(f":{b.escaped(name)}: {people:,}" for name, people in commonest)
+    others = len(thread.parent.reactions) - len(commonest)
+    more = f", and {counted(others, 'more kind')}" if others else ""
+    return [f"Reactions on the first message, which no total includes: {listed}{more}"]
+
+
+def ratio_lines(summary: Summary) -> str:
+    title, detail = summary.ratio_lines
+    return f"*{b.escaped(title)}*\n{detail}"
+
+
+def _whose(report: Report) -> b.Block:
+    coverage, where = Scope(report.tally).coverage, b.link(report.url, "this thread")
+    whose = f"Your labels on {coverage} in {where}, as of {b.local_time(report.as_of)}."
+    return b.small_print(whose, *edits(report.progress.edited))
+
+
+def _basis(scope: Scope, lead: Denominator) -> list[b.Block]:
+    """Above the bar, so that nobody takes the figures and misses what they stand for."""
+    if not (lines := scope.lines(lead)):
+        return []
+    first = f"⚠️ {lines[0]}" if scope.is_a_warning else f"*{lines[0]}*"
+    return [b.section("\n".join([first, *lines[1:]]))]
 
 
 def _figures(summary: Summary) -> list[b.Block]:
     blocks = [
         b.header(summary.headline),
         b.fixed_width(summary.chart),
-        b.section(_ratio(summary)),
+        b.section(ratio_lines(summary)),
         b.section("\n".join(summary.shares)),
     ]
     return blocks + ([b.small_print(*summary.notes)] if summary.notes else [])
 
 
-def _ratio(summary: Summary) -> str:
-    title, detail = summary.ratio_lines
-    return f"*{b.escaped(title)}*\n{detail}"
+def _buttons(progress: Progress, state: RatioState) -> list[b.Block]:
+    counts, thread, buttons = progress.counts, OnThread(thread=state.thread).pack(), []
+    if progress.thread and counts.counted:
+        buttons.append(b.button("Post summary", Action.POST_SUMMARY, state.pack(), "primary"))
+    if waiting := len(progress.waiting):
+        resume = "Go on with the sample" if progress.is_sample else f"Label {waiting:,} more"
+        buttons.append(b.button(resume, Action.RESUME_TRIAGE, thread))
+    if waiting > ENOUGH_SAMPLED and not progress.is_sample:
+        buttons.append(b.button("Label a random sample", Action.MENU_LABEL_SAMPLE, thread))
+    if counts.labelled:
+        buttons.append(b.button("Export CSV", Action.EXPORT_CSV, state.pack()))
+    if counts.counted:
+        buttons.append(b.button("Copy as text", Action.COPY_SUMMARY, state.pack()))
+    return [b.actions(*buttons)] if buttons else []
 
 
 def _denominators(state: RatioState) -> b.Block:

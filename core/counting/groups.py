@@ -35,8 +35,7 @@ def by_group(column: str, rows: Iterable[tuple[str, Label | None, bool]]) -> lis
 
     There is no row for everyone: a small group's figures could be worked out from it.
     """
-    if _names_people(column):
-        raise _refusal(f"{quoted(column)} names people")
+    refuse_people(column)
     titles: dict[str, str] = {}
     groups: dict[str, Counter[tuple[Label | None, bool]]] = defaultdict(Counter)
     for cell, label, is_sampled in rows:
@@ -51,10 +50,11 @@ def by_group(column: str, rows: Iterable[tuple[str, Label | None, bool]]) -> lis
     ]
 
 
-def _names_people(column: str) -> bool:
+def refuse_people(column: str) -> None:
     heading = " ".join(_WORD.findall(re.sub(r"\([^()]*\)|['’]s\b", "", column))).lower()
     attribute, _, owner = heading.rpartition(" of ")
-    return bool(_PEOPLE.search(f"{owner} {attribute}".strip()))
+    if _PEOPLE.search(f"{owner} {attribute}".strip()):
+        raise _refusal(f"{quoted(column)} names people")
 
 
 def _refusal(reason: str) -> InputError:

@@ -6,10 +6,8 @@ from functools import cached_property
 
 from core.counting.progress import Progress
 from core.counting.sample import Sample, random_order
-from core.counting.summary import coverage
 from core.counting.tally import Tally
 from core.threads import Message
-from core.wording import counted
 
 
 @dataclass(frozen=True)
@@ -24,17 +22,6 @@ class Report:
     @cached_property
     def tally(self) -> Tally:
         return tally_of(self.progress)
-
-    @property
-    def coverage(self) -> str:
-        return coverage(self.progress.counts.labelled, self.progress.total)
-
-    @property
-    def edits(self) -> list[str]:
-        if not (edited := self.progress.edited):
-            return []
-        replies = counted(edited, "reply was", "replies were")
-        return [f"{replies} edited after being labelled, and the earlier label still counts."]
 
 
 def sample_order(progress: Progress) -> list[Message]:

@@ -31,8 +31,9 @@ class Scope:
         if self.tally.is_whole or not self.tally.counts.labelled:
             return []
         if not (sample := self.tally.sample) or not sample.size:
-            part = "Perhaps a partial count" if self.tally.total is None else "A partial count"
-            return [f"{part}, and no random sample: {self.coverage} {MAY_NOT_STAND}."]
+            known = self.tally.total is not None
+            part = "A partial count, and no random sample" if known else "Perhaps a partial count"
+            return [f"{part}: {self.coverage} {MAY_NOT_STAND}."]
         return [*self._estimate(sample, lead), *self._outside(sample)]
 
     @property

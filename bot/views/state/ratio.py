@@ -3,9 +3,10 @@
 from typing import Any, Self
 
 from bot.slack.ids import Action, BlockId
-from bot.views.state import OnThread
+from bot.views.state import OnThread, State
 from core.counting.figures import Denominator
 from core.counting.labels import Counts
+from core.threads import ThreadRef
 
 
 class RatioState(OnThread):
@@ -23,3 +24,10 @@ class RatioState(OnThread):
         """The radio pair is asked first: a button can be pressed before the card is redrawn."""
         radio = inputs.get(BlockId.DENOMINATOR, {}).get(Action.SET_DENOMINATOR, {})
         return cls.unpack((radio.get("selected_option") or action)["value"])
+
+
+class ReportState(State):
+    threads: tuple[tuple[str, str], ...]
+
+    def refs(self, workspace: str) -> list[ThreadRef]:
+        return [ThreadRef(workspace, *thread) for thread in self.threads]

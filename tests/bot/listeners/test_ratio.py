@@ -1,8 +1,8 @@
-from datetime import UTC, datetime
 
 import pytest
 
-from core.storage import rows
+from core.counting.sample import random_order
+from tests.bot.listeners.labelled import give_labels, label_a_sample
 from tests.harness import GENERAL, controls, words
 
 
@@ -75,18 +75,79 @@ async def test_deleted_and_edited_replies(slack):
     assert "1 positive · 1 neutral · 1 negative" in words(await slack.ana.label(thread, "...="))
 
 
-async def test_compare_warns_only_about_different_days(slack, monkeypatch):
-    first, second = slack.thread(3), slack.thread(2)
-    compare = f"/ratio compare {first.link} {second.link}"
-    monkeypatch.setattr(rows, "now", lambda: datetime(2026, 3, 1, tzinfo=UTC))
-    await slack.ana.label(first, "++-")
-    await slack.ben.label(second, "+-")
-    assert "no counted labels on the second" in words(await slack.ana.run(compare))
-    await slack.ana.label(second, "+-")
-    card = words(await slack.ana.run(compare))
-    assert "2 : 1" in card and "1 : 1" in card and "different days" not in card
-    monkeypatch.setattr(rows, "now", lambda: datetime(2026, 3, 2, tzinfo=UTC))
-    await slack.ana.label(second, "+")
-    assert "different days" in words(await slack.ana.run(compare))
-    same = f"/ratio compare {first.link} {slack.link(first, 0)}"
-    assert "same thread" in words(await slack.ana.run(same))
+async def everywhere(slack):
+    """What the card, its copied text, the posted summary and the export's message say."""
+    card = await slack.ana.run("/ratio")
+    copied = await slack.ana.press("copy_summary", card)
+    await slack.ana.press("post_summary", card)
+    await slack.ana.press("export_csv", card)
+    [posted], [sent] = slack.posted(), slack.posted("DUANA")
+    return [words(card), card["text"], words(copied), words(posted), posted["text"], sent["text"]]
+
+
+async def test_a_sample_says_so_wherever_it_goes(slack):
+    await label_a_sample(slack, slack.thread(300), "+" * 30 + "=" * 20 + "-" * 10)
+    for said in await everywhere(slack):
+        assert "A random sample of 60 of 300 replies" in said
+        assert "38.9–61.1%" in said and "61.5–84.9%" in said and "may not stand" not in said
+
+
+async def test_any_other_partial_count_carries_its_warning(slack):
+    await give_labels(slack, slack.thread(50), "+" * 25)
+    for said in await everywhere(slack):
+        assert "25 of 50 replies may not stand for the rest" in said and "interval" not in said
+    assert "menu_label_sample" in controls(await slack.ana.run("/ratio"))
+
+
+async def test_a_finished_sample_is_a_count(slack):
+    await label_a_sample(slack, slack.thread(22), "+-" * 11)
+    assert not any("sample" in said or "may not" in said for said in await everywhere(slack))
+
+
+async def test_labels_outside_the_sample_stay_out_of_the_estimate(slack):
+    order = await label_a_sample(slack, thread := slack.thread(100), "+" * 45 + "-" * 5 + "s" * 5)
+    await give_labels(slack, thread, "--", order[-2:])
+    card = words(await slack.ana.run("/ratio"))
+    assert "83.0–94.3%" in card and "(45 of 52)" in card
+    assert "2 labels outside the sample are in the counts and not in the estimate" in card
+
+
+async def test_the_card_asks_for_a_late_reply_that_falls_inside_the_sample(slack):
+    order = await label_a_sample(slack, thread := slack.thread(40), "+" * 30)
+    while True:
+        late = slack.workspace.post(GENERAL, "UCY", "Sorry I am late", thread.ts)["ts"]
+        if random_order([order[29], late], GENERAL, thread.ts, "UANA")[0] == late:
+            break
+        slack.delete(thread, late)
+    card = await slack.ana.run("/ratio")
+    assert "cut short by 1 reply that falls inside it" in words(card)
+    assert controls(card)["resume_triage"]["text"]["text"] == "Go on with the sample"
+    await give_labels(slack, thread, "-", [late])
+    card = words(await slack.ana.run("/ratio"))
+    assert "A random sample of 31 of 41 replies" in card and "cut short" not in card
+
+
+@pytest.mark.parametrize(
+    ("replies", "labels", "said"),
+    [(0, "", "Nobody has replied"), (2, "", "Nothing is counted yet"), (2, "+-", "Ratio 1 : 1")],
+)
+async def test_reactions_stand_beside_the_figures_and_in_no_total(slack, replies, labels, said):
+    thread = slack.thread(replies)
+    for count, name in enumerate(["a", "b", "c", "d", "e", "tada"], 1):
+        slack.workspace.react(GENERAL, thread.ts, name, count)
+    slack.workspace.react(GENERAL, thread.ts, "-1", 200)
+    await give_labels(slack, thread, labels)
+    card = await slack.ana.run(f"/ratio {thread.link}")
+    assert said in words(card) and ":-1: 200" in card["text"]
+    assert ":-1: 200 · :tada: 6" in words(card) and ":b: 2, and 1 more kind" in words(card)
+    if labels:
+        assert "👎 200 · 🎉 6" in words(await slack.ana.press("copy_summary"))
+
+
+async def test_the_message_menu_shows_the_card_in_its_dialog(slack):
+    await slack.ana.label(thread := slack.thread(3), "++-")
+    slack.ana.close_dialog()
+    await slack.ana.use("message_menu", GENERAL, thread.replies[1])
+    assert "Ratio 2 : 1" in words(await slack.ana.press("menu_ratio"))
+    await slack.ana.press("post_summary")
+    assert "2 : 1" in slack.posted()[0]["text"]

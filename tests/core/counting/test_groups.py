@@ -1,7 +1,11 @@
+import csv
+import io
+
 import pytest
 
 from core import Counts, InputError, Label
 from core.counting.groups import by_group
+from core.counting.table import Table
 
 OF_PEOPLE = (
     "author|User|NAME|E-mail|email address|user_id|userID|UserName|Full Name|surname|authors"
@@ -32,6 +36,10 @@ def test_a_small_group_shows_no_figure_in_any_form():
     [entry] = by_group("team", given)
     record = entry.as_json()
     assert [record[key] for key in ("counts", "ratio", "share", "split")] == [None] * 4
+    table = Table("", [entry], "")
+    [row] = csv.DictReader(io.StringIO(table.as_csv().decode("utf-8-sig")))
+    assert [name for name, cell in row.items() if cell] == ["title", "note"]
+    assert "Legal\nFewer than 5 counted, so no figures are shown.\n\n" in table.as_text()
 
 
 def test_a_group_has_its_own_share_of_a_sample():
