@@ -1,69 +1,96 @@
 """The server: under load, and as its data grows."""
 
-import logging
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from benchmarks.files import PEER, TONECHECK
 from benchmarks.messages import repeated
-from benchmarks.rig import THREAD_TS, Load, reply_ts, rig
+from benchmarks.rig import Load, Server, released, rig
+from benchmarks.slack import CLIENTS, LINK, TEAM, THREAD_TS, MinimalSlack, reply
 from core.storage.database import Database
 
-SERVE = (*TONECHECK, "serve")
-_LINK = f"https://example.slack.invalid/archives/C1/p{THREAD_TS.replace('.', '')}"
+_OURS = Server()
 
 
-async def measure(messages: Sequence[str], folder: Path, seconds: int) -> None:
-    logging.getLogger("aiohttp").setLevel(logging.CRITICAL)  # a killed server leaves calls hanging
-    ours = await _drafts(SERVE, messages, folder, seconds)
-    print(f"/tonecheck: {ours}, slowest ack {max(ours.acks):.2f} s, {ours.memory}")
+async def drafts(messages: Sequence[str], folder: Path, seconds: int) -> None:
+    async def load(server: Server, expected: str = "") -> Load:
+        async with rig(server, MinimalSlack(expected)) as bot:
+            bodies = [bot.command("/tonecheck", text) for text in messages]
+            await bot.answer(bodies[0])
+            return await bot.load(lambda n: bodies[n % len(bodies)], seconds)
+
+    print(f"/tonecheck: {(ours := await load(_OURS, 'workplace rules'))}")
+    _compare(ours, "0.1", await load(released(folder), "workplace rules"))
     for mode in ("default", "tuned"):
-        peer = await _drafts((*PEER, "only_acks", mode), messages, folder, seconds)
-        print(f"  only acking, {mode}: {peer}: {ours.per_second / peer.per_second:.0%}")
+        _compare(ours, f"only acking, {mode}", await load(_peer("only_acks", mode)))
 
-    ours, peer = [await _labels(c, folder, seconds) for c in (SERVE, (*PEER, "synchronous_labels"))]
-    print(f"labels: {ours}, synchronous {peer}: {ours.per_second / peer.per_second:.1f}x")
-    print(f"  slowest ack {max(ours.acks):.2f} s, {ours.memory}")
 
+async def labels(folder: Path, seconds: int) -> None:
+    async def load(server: Server) -> Load:
+        async with rig(server, MinimalSlack("Labelled", delay=0.15)) as bot:
+            await bot.answer(bot.shortcut(0))
+            return await bot.load(lambda n: bot.shortcut(n + 1), seconds)
+
+    print(f"labels: {(ours := await load(_OURS))}")
+    _compare(ours, "0.1", await load(released(folder)))
+    _compare(ours, "synchronous", await load(_peer("synchronous_labels")))
+
+
+async def model(messages: Sequence[str], folder: Path, seconds: int) -> None:
+    async def loads(server: Server) -> tuple[Load, Load]:
+        async with rig(server, MinimalSlack("semantic rules"), "semantic") as bot:
+            longest = " ".join(repeated(messages, 5_000))[:39_000]  # for the memory that it leaves
+            await bot.answer(bot.command("/tonecheck", longest))
+            bodies = [bot.command("/tonecheck", text) for text in repeated(messages, 20_000)]
+            rounds = [await bot.burst(bodies[n * CLIENTS :][:CLIENTS]) for n in range(5)]
+            burst = sorted(rounds, key=lambda each: each.seconds)[2]
+            return burst, await bot.load(lambda n: bodies[n % len(bodies)], seconds)
+
+    kinds = (f"{CLIENTS} at once", "sustained")
+    for kind, ours, peer in zip(
+        kinds, await loads(_OURS), await loads(released(folder)), strict=True
+    ):
+        print(f"/tonecheck with semantic, {kind}: {ours}")
+        _compare(ours, "0.1", peer)
+
+
+async def askers(messages: Sequence[str], folder: Path) -> None:
+    for name, server in (
+        ("100 people ask about 5,000 replies", _OURS),
+        ("  0.1", released(folder)),
+    ):
+        slack = MinimalSlack("5,000 replies", delay=0.15)
+        slack.hold_thread(repeated(messages, 5_000))
+        async with rig(server, slack) as bot:
+            load = await bot.burst((bot.command("/ratio", LINK, n) for n in range(100)), apart=0.1)
+        print(f"{name}: from {load.megabytes[0]:.0f} MB to {max(load.megabytes):.0f} MB at most")
+
+
+async def many_labels(messages: Sequence[str], folder: Path) -> None:
     few, many = [await _ratio(messages, folder, labels) for labels in (1_000, 1_000_000)]
     print(f"/ratio with 1,000,000 labels against 1,000: {many * 1000:.1f} ms, {many / few:.2f}x")
 
-    async with rig(SERVE, folder / "threads.db") as bot:
-        for command, text in (("/ratio", _LINK), ("/tonecheck", f"thread {_LINK}")):
+
+async def long_threads(messages: Sequence[str]) -> None:
+    asked = (("/ratio", LINK, " replies"), ("/tonecheck", f"thread {LINK}", " messages"))
+    for command, text, expected in asked:
+        async with rig(_OURS, MinimalSlack(expected)) as bot:
             times = []
             for replies in (100, 1_000):
-                bot.replies = repeated(messages, replies)
-                times.append(
-                    median([await bot.answer(bot.command(command, text)) for _ in range(9)])
-                )
-            print(f"{command} on 1,000 replies against 100: {times[1] / times[0]:.1f}x the time")
+                bot.slack.hold_thread(repeated(messages, replies))
+                body = bot.command(command, text)
+                times.append(median([await bot.answer(body) for _ in range(9)]))
+        print(f"{command} on 1,000 replies against 100: {times[1] / times[0]:.1f}x the time")
 
 
-async def measure_semantic(messages: Sequence[str], folder: Path, seconds: int) -> None:
-    async with rig(SERVE, folder / "semantic.db", rules="semantic") as bot:
-        await bot.answer(bot.command("/tonecheck", " ".join(repeated(messages, 5_000))[:39_000]))
-        load = await bot.load(
-            lambda n: bot.command("/tonecheck", messages[n % len(messages)]), seconds, answered=True
-        )
-    print(f"/tonecheck with semantic: {load}, {load.memory}")
+def _peer(*arguments: str) -> Server:
+    return Server(("benchmarks.peers", *arguments))
 
 
-async def _drafts(
-    command: Sequence[str], messages: Sequence[str], folder: Path, seconds: int
-) -> Load:
-    async with rig(command, folder / "drafts.db") as bot:
-        bodies = [bot.command("/tonecheck", text) for text in messages]
-        await bot.ack(bodies[0])
-        return await bot.load(lambda n: bodies[n % len(bodies)], seconds, answered=False)
-
-
-async def _labels(command: Sequence[str], folder: Path, seconds: int) -> Load:
-    async with rig(command, folder / f"{command[-1]}.db", delay=0.15) as bot:
-        await bot.answer(bot.shortcut(0))
-        return await bot.load(bot.shortcut, seconds, answered=True)
+def _compare(ours: Load, name: str, peer: Load) -> None:
+    print(f"  {ours.per_second / peer.per_second:.2f}x the rate of {name}: {peer}")
 
 
 async def _ratio(messages: Sequence[str], folder: Path, labels: int) -> float:
@@ -72,15 +99,15 @@ async def _ratio(messages: Sequence[str], folder: Path, labels: int) -> float:
     with closing(Database(f"sqlite:///{path}")) as database:
         database.migrate()
     rows = (
-        (f"C{1 + n // 10_000}", reply_ts(n % 100 + 1), f"U{n // 100 % 100}", THREAD_TS, -n)
+        (TEAM, f"C{1 + n // 10_000}", reply(n % 100 + 1)["ts"], f"U{n // 100 % 100}", THREAD_TS, -n)
         for n in range(labels)
     )
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.executemany(
             "INSERT INTO labels VALUES "
-            "('T1', ?, ?, ?, ?, 'positive', NULL, datetime(1700000000 + ?, 'unixepoch'), 0, 0)",
+            "(?, ?, ?, ?, ?, 'positive', NULL, datetime(1700000000 + ?, 'unixepoch'), 0, 0)",
             rows,
         )
-    async with rig(SERVE, path) as bot:
-        bot.replies = repeated(messages, 100)
+    async with rig(_OURS, MinimalSlack("100 of 100 replies"), database=path) as bot:
+        bot.slack.hold_thread(repeated(messages, 100))
         return median([await bot.answer(bot.command("/ratio", "")) for _ in range(200)])
