@@ -148,7 +148,7 @@ async def test_a_card_and_a_dialog_drawn_by_0_1(slack):
     dialog["private_metadata"] = '{"classic":true,"last_score":8}'
     slack.ana.type("<@UBEN> it's fine")
     dialog = await slack.ana.submit()
-    assert in_box(slack.ana) == "&lt;@UBEN&gt; it's fine" and "Before: 8 → now: *30*" in words(
+    assert in_box(slack.ana) == "&lt;@UBEN&gt; it's fine" and "Before: 8 → now: *42*" in words(
         dialog
     )
     assert not any(part.get("type") == "user" for part in parts(dialog))
