@@ -23,13 +23,10 @@ def draft_dialog(
     rewriter: str | None = None,
 ) -> b.Block:
     """`news` tells what came of the last press. `rewriter` is the host to offer Rewrite at."""
-    blocks = [_input(state), *news]
+    can_gain = not result or result.score
+    blocks = [_input(state), *([_rewrite(rewriter)] if rewriter and can_gain else []), *news]
     if result:
-        blocks += _advice(state, result)
-    if rewriter and (not result or result.score):
-        blocks += _rewrite(rewriter)
-    if result:
-        blocks.append(findings.footer(result))
+        blocks += [*_advice(state, result), findings.footer(result)]
         if state.history or not result.fixes:
             blocks += [b.divider(), *findings.to_copy(state.markup)]
         state = state.but(last_score=result.score)
@@ -103,11 +100,13 @@ def _remedies(signal: Signal) -> list[b.Block]:
 
 def _remedy(fix: Fix, name: str, action: Action) -> b.Block:
     press = b.button(name, action, FixState(edit=Edit(*fix.span, fix.replacement)).pack())
-    return {"type": "section", "text": b.plain(f"→ {fix.label}", 300), "accessory": press}
+    return _offer(f"→ {fix.label}", press)
 
 
-def _rewrite(host: str) -> list[b.Block]:
-    return [
-        b.actions(b.button("Rewrite", Action.REWRITE_DRAFT, host)),
-        b.small_quote(f"Rewrite sends your text to {host}. Nothing goes there until you press it."),
-    ]
+def _rewrite(host: str) -> b.Block:
+    press = b.button("Rewrite", Action.REWRITE_DRAFT, host)
+    return _offer(f"Only if you press it, Rewrite sends your text to {host}.", press)
+
+
+def _offer(text: str, press: b.Block) -> b.Block:
+    return {"type": "section", "text": b.plain(text, 300), "accessory": press}

@@ -108,6 +108,58 @@ async def test_the_three_jobs_and_a_second_rater(page):
     await expect(channel).to_contain_text("Rater 1: 75.0% agreement · κ = 0.64")
 
 
+async def test_a_reply_begun_in_a_thread_is_mended_and_pasted_back(page):
+    thread, dialog, keys = page.locator("#thread"), page.locator("#view"), page.keyboard
+    await page.get_by_label("Reply", exact=True).fill("@Mei per my last email, `v2` is due <today>")
+    await keys.press("Control+a")
+    await keys.press("Control+x")
+    await thread.get_by_label("Shortcuts", exact=True).click()
+    await button(page.locator("#menu"), "Check a draft").click()
+    await expect(dialog.get_by_label("Your text")).to_be_focused()
+    await keys.press("Control+v")
+    await button(dialog, "Check").click()
+    await expect(dialog).to_contain_text("25/100")
+    await dialog.get_by_label("Your text").press_sequentially(". Thanks")
+    await button(dialog, "Apply all").click()
+    await expect(dialog).to_contain_text("Before: 25 → now: 0")
+    await dialog.locator(".block").last.select_text()
+    await keys.press("Control+c")
+    await button(dialog, "Close").click()
+    await page.get_by_label("Reply", exact=True).press("Control+v")
+    await keys.press("Enter")
+    await expect(thread.locator("article")).to_have_count(27)
+    sent = thread.locator("article").last
+    await expect(sent.locator(".blocks")).to_have_text("@Mei v2 is due <today>. Thanks")
+    await expect(sent.locator(".mention, code")).to_have_text(["@Mei", "v2"])
+
+    await thread.get_by_label("Shortcuts for Hana").first.click()
+    await button(page, "More from tonecheck").click()
+    await button(dialog, "Check this message's tone").click()
+    await expect(dialog).to_contain_text("35/100")
+
+
+async def test_the_page_keeps_a_writers_draft_and_a_readers_place(page):
+    box, replies = page.get_by_label("Message or command"), page.locator("#thread .messages")
+    await box.fill("Over to @Mei")
+    for command in ("/mood", "/tonecheck"):
+        await button(page.locator("#commands"), command).click()
+        await expect(box).to_have_text(f"{command} Over to @Mei")
+    for person, draft in (("Sam", ""), ("Alex", "/tonecheck Over to @Mei")):
+        await page.get_by_label("You are").select_option(label=person)
+        await expect(box).to_have_text(draft)
+
+    await replies.get_by_label("Shortcuts for Noor").first.click()
+    await button(page, "Label: positive").click()
+    await expect(page.locator("#below")).to_contain_text("positive")
+    assert await replies.evaluate("list => list.scrollTop") == 0
+
+    await page.set_viewport_size({"width": 375, "height": 700})
+    await say(page, "/nothing")
+    await expect(page.locator("#problem")).to_contain_text("not a command")
+    await button(page, "Dismiss").click()
+    await expect(page.locator("#problem")).to_be_hidden()
+
+
 async def test_it_works_from_the_keyboard(page):
     async def tab_to(name):
         for _ in range(80):
