@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from bot.slack.client import Slack
 from core.errors import InputError, StorageError
 from core.storage.store import Store
+from core.storage.traces import empty_log
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +27,7 @@ async def expire_once(store: Store, retention: timedelta | None) -> int:
             gone = await store.forget(workspace=workspace)
             logger.warning("deleted workspace=%s labels=%d", workspace, gone)
             labels += gone
-    await store.database.scrub()  # in case a reader stood in the way of an earlier one
+    await empty_log(store.database)  # in case a reader stood in the way of an earlier one
     return labels
 
 

@@ -26,8 +26,6 @@ _LOCK_WAIT = 2.0
 _COMMIT_BY = 2.3
 _ANSWER_BY = 2.6
 _CLOSE_BY = 0.5
-_SCRUB_TRIES = 5
-_SCRUB_WAIT = 0.1
 _PATIENT_LOCK_WAIT = 60
 _POSTGRES_CONNECTIONS = 4
 _MIGRATION_LOCK = 0x746F6E65
@@ -106,16 +104,6 @@ class Database:
             in_doubt = not fate.acquire(blocking=False) and _went_unanswered(error)
             kind = InDoubtError if in_doubt else StorageError
             raise kind(f"The database is not available: {_cause(error)}.") from error
-
-    async def scrub(self) -> None:
-        """Empty SQLite's write-ahead log, which still holds the rows that were deleted.
-
-        A long reader, such as a backup, prevents that. Then it falls to the next call.
-        """
-        for _ in range(_SCRUB_TRIES if self.is_sqlite else 0):
-            if await self.run(_truncate_log, patient=True):
-                return
-            await asyncio.sleep(_SCRUB_WAIT)
 
     def close(self) -> None:
         self._workers.stop(_CLOSE_BY)
@@ -200,15 +188,6 @@ def _is_current(connection: Connection) -> bool:
             "upgrade tonecheck, or restore a backup."
         )
     return revision == scripts.get_current_head()
-
-
-def _truncate_log(connection: Connection) -> bool:
-    """Labels wait for as long as this does, so it waits only briefly for readers."""
-    connection.exec_driver_sql(f"PRAGMA busy_timeout = {int(_SCRUB_WAIT * 1000)}")
-    try:
-        return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
-    finally:
-        connection.exec_driver_sql(f"PRAGMA busy_timeout = {int(_LOCK_WAIT * 1000)}")
 
 
 def _went_unanswered(error: Exception) -> bool:

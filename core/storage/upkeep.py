@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Delete, Select, Table, func, select, tuple_
 
-from core.storage import rows
+from core.storage import rows, traces
 from core.storage.rows import Rows, key, transaction
 from core.storage.tables import DATED_BY, DEPARTURES, LABELS, SUMMARIES
 from core.threads import ThreadRef
@@ -80,7 +80,9 @@ class Upkeep(Rows):
             return db.execute(_deleting_a_batch(table, doomed[table])).rowcount
 
         deleted = {table: await self._in_batches(partial(batch, table)) for table in doomed}
-        await self.database.scrub()
+        if any(deleted.values()):
+            await traces.rebuild(self.database)
+            await traces.empty_log(self.database)
         return deleted[LABELS]
 
     def _move_batch(self, table: Table, workspace: str, to: str, db: Connection) -> int:

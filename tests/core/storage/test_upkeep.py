@@ -1,4 +1,5 @@
 import asyncio
+import random
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
@@ -67,15 +68,21 @@ async def test_labels_are_saved_between_the_batches_of_a_deletion(store):
     assert left - {0, 20}
 
 
-async def test_a_forgotten_id_is_in_none_of_sqlites_files(tmp_path):
+async def test_a_forgotten_id_is_in_none_of_sqlites_files(tmp_path, monkeypatch):
+    """Mixed labels in no order split pages, which leaves copies of rows in their free space."""
+    monkeypatch.setattr(upkeep, "BATCH", 1_000)
+    dice, raters = random.Random(1), [f"URATER{n}X" for n in range(10)]
     with closing(Database(f"sqlite:///{tmp_path}/labels.db")) as database:
         database.migrate()
         store = Store(database)
-        for rater in ("UKEPT", "UFORGOTTEN"):
-            await fill(store, rater, labels=60)
-        await store.forget(rater="UFORGOTTEN")
-        stored = b"".join(file.read_bytes() for file in tmp_path.glob("labels.db*"))
-    assert b"UKEPT" in stored and b"UFORGOTTEN" not in stored
+        for _ in range(300):
+            click = Click(f"{dice.randrange(10**10)}.000100", Label.POSITIVE)
+            await store.label(THREAD, dice.choice(raters), click)
+        while raters:
+            await store.forget(rater=(forgotten := raters.pop()))
+            stored = b"".join(file.read_bytes() for file in tmp_path.glob("labels.db*"))
+            assert forgotten.encode() not in stored
+            assert all(rater.encode() in stored for rater in raters)
 
 
 async def test_a_move_keeps_every_row_and_the_later_of_two_labels(store):
