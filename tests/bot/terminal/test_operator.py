@@ -1,12 +1,13 @@
 import asyncio
+import sqlite3
 import tomllib
-from datetime import UTC, datetime, timedelta
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 import yaml
 
-from core.storage import rows
+from core import InputError
 from tests.harness import words
 
 
@@ -91,3 +92,43 @@ def test_the_manifest_for_an_organisation(tonecheck):
 def test_version(tonecheck):
     project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())["project"]
     assert tonecheck("--version") == (0, f"tonecheck {project['version']}\n", "")
+
+
+async def test_labels_move_to_the_organisation(stand_in, operator):
+    thread = stand_in.thread(2)
+    async with stand_in.bot("socket"):
+        await stand_in.ana.label(thread, "++")
+    stand_in.workspace.organisation = "EORG"
+    async with stand_in.bot("socket"):
+        await stand_in.ana.label(thread, ".-")
+        assert (
+            await operator("move", "--workspace", "EORG", "--org", stand_in.ana.team)
+        ).status == 2
+        moved = await operator("move", "--workspace", stand_in.ana.team.lower(), "--org", "EORG")
+        assert "Moved 2 labels" in moved.out and "For 1 label, both had one" in moved.out
+        assert "Ratio 1 : 1" in words(await stand_in.ana.run("/ratio"))
+
+
+@pytest.mark.parametrize("by", ["expire", "a start that Slack refuses"])
+async def test_an_uninstalled_workspace_is_deleted_with_no_working_token(
+    stand_in, operator, monkeypatch, by
+):
+    async def pass_once():
+        if by == "expire":
+            assert (await operator("expire")).status == 0
+        else:
+            with pytest.raises(InputError, match="invalid_auth"):
+                async with stand_in.bot(slack_bot_token="xoxb-revoked"):
+                    pass
+        with closing(sqlite3.connect(stand_in.database_file)) as database:
+            return database.execute("SELECT count(*) FROM labels").fetchone()[0]
+
+    async with stand_in.bot("socket"):
+        await stand_in.ana.label(stand_in.thread(2), "+-")
+        await stand_in.ana.cause({"type": "app_uninstalled"})
+    monkeypatch.delenv("SLACK_BOT_TOKEN")
+    assert "whose labels go on" in (await operator("doctor")).out
+    assert await pass_once() == 2
+    with closing(sqlite3.connect(stand_in.database_file)) as database, database:
+        database.execute("UPDATE departures SET left_at = datetime(left_at, '-7 days')")
+    assert await pass_once() == 0
