@@ -103,7 +103,7 @@ def mood(files: FileOptions, text: Words = None, as_json: Json = False) -> None:
 @reads_files
 def ratio(
     files: FileOptions,
-    counts: Annotated[list[str] | None, typer.Argument(metavar="[P U N]")] = None,
+    counts: Annotated[list[str] | None, typer.Argument(metavar="P U N")] = None,
     by: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="A row for each group, such as a team.")
     ] = None,
@@ -122,7 +122,7 @@ def triage(
     files: FileOptions,
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="FILE...", help="A file of comments, or - to paste them."),
+        typer.Argument(metavar="FILE", help="A file of comments, or - to paste them."),
     ] = None,
     sample: Annotated[
         int | None,
@@ -144,7 +144,7 @@ def threads(
     files: FileOptions,
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="EXPORT...", help="Its zip, its folder, or part of that."),
+        typer.Argument(metavar="EXPORT", help="Its zip, its folder, or part of that."),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -177,7 +177,7 @@ def evaluate(
     files: FileOptions,
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="FILE...", help="A table with text and label (1 or 0)."),
+        typer.Argument(metavar="FILE", help="A table with text and label (1 or 0)."),
     ] = None,
     rules: Rules = None,
     errors: Annotated[

@@ -30,7 +30,7 @@ def sender_in_doubt(raw: RawMessage) -> str | None:
 
 def why_left_out(raw: RawMessage, people: Container[str | None] = ()) -> LeftOut | None:
     """None for a person's message. `people` holds the senders in doubt who proved to be people."""
-    subtype, user = raw.get("subtype"), raw.get("user")
+    subtype, user = raw.get("subtype") or None, raw.get("user")
     if subtype in _DELETED_SUBTYPES:
         return LeftOut.DELETED
     if user in _SLACK_ITSELF:
@@ -71,7 +71,7 @@ def _forwarded(attachments: Iterable[Mapping[str, Any]]) -> Iterator[str]:
         has_a_source = attachment.get("from_url") or attachment.get("original_url")
         # A web page's preview is nobody's message, and `fallback` would name the author.
         if attachment.get("text") and (is_a_message or not has_a_source):
-            yield attachment["text"]
+            yield str(attachment["text"])
 
 
 def _reactions(reactions: Iterable[Mapping[str, Any]]) -> tuple[Reaction, ...]:

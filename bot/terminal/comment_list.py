@@ -31,7 +31,7 @@ class CommentList(ScrollView, can_focus=True):
         self.virtual_size = Size(0, length)
 
     def render_line(self, y: int) -> Strip:
-        row, width = self.scroll_offset.y + y, self.size.width
+        row, width = self.scroll_offset.y + y, self.scrollable_content_region.width
         text = self._draw(row) if row < self._length else Text()
         text.truncate(width, overflow="ellipsis", pad=True)
         text.stylize("reverse" if row == self.cursor else "")

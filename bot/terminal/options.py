@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-Words = Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...", show_default=False)]
+Words = Annotated[list[str] | None, typer.Argument(metavar="TEXT", show_default=False)]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Rules = Annotated[
     str | None,

@@ -10,6 +10,7 @@ from bot.terminal.files import nothing_in, reading, save
 from bot.terminal.options import FileOptions
 from bot.terminal.output import complain, show, show_json, styled
 from bot.terminal.sources import each_text, refuse_both
+from core.counting.chart import draw
 from core.counting.figures import compute_ratio
 from core.counting.groups import by_group
 from core.counting.labels import Label
@@ -62,10 +63,8 @@ def _of_files(options: FileOptions, by: str | None, chart: Path | None, as_json:
         elif not (entries := by_group(by, files.labels(by))):
             raise nothing_in(files, "rows")
     title = f"Labels by {by}" if by else "Labels"
-    table = Table(title, entries, f"The labels in {names}.", noun="row", nouns="rows")
+    table = Table(title, entries, f"The labels in {names}", noun="row", nouns="rows")
     if chart:
-        from core.counting.chart import draw  # matplotlib is slow to import
-
         save(draw(table), chart, files.paths)
         complain(f"Wrote {chart}.")
     if by:
@@ -113,7 +112,11 @@ def _show_groups(table: Table, as_json: bool) -> None:
         return
     key = (styled(f"{pattern} {label}", COLOURS[label]) for label, pattern in PATTERNS.items())
     rows = (line for entry in table.entries for line in (*_group(table, entry), ""))
-    show(*rows, Text("  ").join(key), styled("\n".join([table.source, *LIMITS]), "dim"))
+    show(
+        *rows,
+        Text("  ").join(key),
+        styled("\n".join([*table.notes, f"{table.source}.", *LIMITS]), "dim"),
+    )
 
 
 def _group(table: Table, entry: Entry) -> Iterator[str | Text]:

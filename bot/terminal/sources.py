@@ -1,8 +1,10 @@
 """Where a command's texts come from: its arguments, a file, a pipe or a prompt."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from bot.terminal.files import nothing_in, reading, standard_input
 from bot.terminal.options import FileOptions
@@ -28,6 +30,8 @@ def each_text(
     if not words and sys.stdin and sys.stdin.isatty():
         _prompt_loop(prompt, answer)
         return
+    if len(words) == 1 and Path(words[0]).suffix and os.path.isfile(words[0]):  # noqa: PTH113
+        complain("That is read as a text. To read the file of that name, put --file before it.")
     text = " ".join(words) if words else _piped(options.encoding)
     if not (text.strip() or may_be_empty):
         raise InputError("There is nothing to read: give it as an argument, or pipe it in.")

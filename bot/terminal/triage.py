@@ -18,6 +18,7 @@ from core.counting.triage import Triage
 from core.errors import InputError
 from core.files.header import folded
 from core.files.reading import STANDARD_INPUT, Files
+from core.files.source import Choice
 from core.files.tables import WORKBOOKS
 from core.wording import counted
 
@@ -93,9 +94,10 @@ def _name_of(files: Files) -> str | None:
     """What progress is saved under. One answer may stand in two columns and mean two things."""
     if STANDARD_INPUT in files.paths:
         return None
-    column, sheet = folded(files.choice.text), folded(files.choice.sheet or "")
-    parts = [*(str(path.resolve()) for path in files.paths), column != "text" and column, sheet]
-    return "\n".join(part for part in parts if part)
+    choice, usual = files.choice, Choice()
+    chosen = [folded(name) for name in (choice.text, choice.label, choice.sheet or "")]
+    unusual = [] if chosen == [usual.text, usual.label, ""] else chosen
+    return "\n".join([*(str(path.resolve()) for path in files.paths), *unusual])
 
 
 def _take_keyboard() -> None:

@@ -53,6 +53,7 @@ class Triage:
         keys = [comment.key or key for comment, key in zip(given, by_text, strict=True)]
         name = source.resolve() if isinstance(source, Path) else source or " ".join(keys)
         self._path = folder / f"{digest(str(name))}.json"
+        self._written = b""
         self._saved = self._load()
         if sample is not None:
             with self._changing("The sample") as saved:
@@ -105,7 +106,12 @@ class Triage:
 
     def _load(self) -> _Saved:
         try:
-            return _Saved.model_validate_json(self._path.read_bytes())
+            content = self._path.read_bytes()
+            if content and content == self._written:  # parsing 20,000 labels would slow each key
+                return _Saved.model_construct(
+                    labels=dict(self._saved.labels), samples=dict(self._saved.samples)
+                )
+            return _Saved.model_validate_json(content)
         except FileNotFoundError:
             return _Saved()
         except (OSError, ValidationError):
@@ -128,7 +134,7 @@ class Triage:
         yield saved
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(self._path, saved.model_dump_json().encode())
+            write_whole(self._path, content := saved.model_dump_json().encode())
         except OSError as error:
             raise StorageError(f"{what} was not saved: {error.strerror}.") from None
-        self._saved = saved
+        self._saved, self._written = saved, content

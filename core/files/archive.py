@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from core.errors import InputError
 
-# Real exports and workbooks unpack to 5 to 40 times their size. A zip bomb reaches 1,000.
+# Rows of text stay well under this, however alike they are. A zip bomb reaches 1,000.
 MOST_GROWTH = 200
 _HARMLESS_BYTES = 20_000_000
 _ENCRYPTED = 0x1

@@ -58,9 +58,8 @@ def read_delimited(file: IO[str], wanted: Sequence[str], choice: Choice, notes: 
     rest = lines_of(file)
     top = list(_top(rest))
     heads = {each: _head(top, each) for each in _DELIMITERS + _NO_DELIMITER}
-    found = [(header, each) for each in _DELIMITERS if (header := find_header(heads[each], wanted))]
-    if header := find_header(heads[_NO_DELIMITER], wanted):
-        found = found or [(header, _NO_DELIMITER)]
+    headers = {each: _header(heads[each], wanted) for each in heads}
+    found = [(header, each) for each, header in headers.items() if header]
     if not found:
         likeliest = max(_DELIMITERS, key=lambda each: steadiness(heads[each]))
         is_a_table = steadiness(heads[likeliest]) > 2 / 3
@@ -88,6 +87,14 @@ def _head(lines: Sequence[str], delimiter: str) -> list[Cells]:
     return [row[:MOST_COLUMNS] for row in rows]
 
 
+def _header(head: Sequence[Cells], wanted: Sequence[str]) -> Header | None:
+    if (header := find_header(head, wanted)) and header.above and len(header.names) > 1:
+        are_split = [len(row) > 1 for row in head[header.height :] if row]
+        if sum(are_split) < len(are_split) / 2:
+            return None  # a sentence, cut at what is not this table's separator
+    return header
+
+
 def _rows(lines: _Lines, header: Header, delimiter: str, notes: Notes) -> Iterator[Row]:
     width = max(map(len, [header.names, *header.below]))
     is_padded = any(name.startswith(" ") for name in header.names)  # typed as `id, text`
@@ -95,9 +102,10 @@ def _rows(lines: _Lines, header: Header, delimiter: str, notes: Notes) -> Iterat
     while True:
         where, keep = f"line {lines.number}", None
         try:
-            if (cells := next(reader, None)) is None:
-                return
+            cells = next(reader)
             is_stray = _are_rows(lines.of_row, delimiter, width)
+        except StopIteration:
+            return
         except csv.Error:
             is_stray = True
         if is_stray:
@@ -111,7 +119,6 @@ def _rows(lines: _Lines, header: Header, delimiter: str, notes: Notes) -> Iterat
                 )
         elif width == 1 and len(lines.of_row) > 1:
             notes.remarks.append("Lines between a pair of quotation marks were read as one row.")
-        assert cells is not None
         if "".join(cells[width:]).strip():
             raise InputError(
                 f"{where}: there are more cells than the header names. "

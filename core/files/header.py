@@ -149,7 +149,7 @@ def _survey_rows(names: Cells, following: Sequence[Cells]) -> int:
 
 
 def _is_data(head: Sequence[Cells], at: int) -> bool:
-    """Whether the rows around this one say that the table began further up."""
+    """Whether the rows above this one say that the table began further up."""
     row, width = head[at], _filled(head[at])
     # `Exported:` starts a detail of the export, and not a row.
     above = [each for each in head[:at] if _filled(each) and not each[0].rstrip().endswith(":")]
@@ -158,13 +158,10 @@ def _is_data(head: Sequence[Cells], at: int) -> bool:
     widest = max(map(_filled, above))
     if widest > 1 and any(map(_FIGURE.fullmatch, row)):
         return True
-    after = [len(each) > 1 for each in head[at + 1 :] if _filled(each)]
-    if width > 1 and sum(after) < len(after) / 2:
-        return True  # a sentence, cut at what is not this table's separator
     if not _filled(head[at - 1]) and widest <= 2:
         return False  # titles or names with values, and then a gap
     return widest >= width and (widest > 1 or len(above) > 1)
 
 
 def _filled(row: Cells) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+    return sum(not cell.isspace() for cell in row if cell)

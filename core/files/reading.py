@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from core.counting.export import SAMPLED, is_yes
-from core.counting.groups import by_group
+from core.counting.groups import refuse_people
 from core.counting.labels import Label
 from core.errors import InputError
 from core.files.header import Row, Table, folded
@@ -108,7 +108,7 @@ class Files:
             next(iter(header.positions(name)), None) for name in (self.choice.text, SAMPLED)
         )
         for heading in header.headings(group_at):
-            by_group(heading, ())
+            refuse_people(heading)
         for row in _filled(table):
             label = converted(as_label, row, label_at)
             # A survey's unanswered question is nothing that could have been labelled.
@@ -169,4 +169,4 @@ def _is_a_bundle(path: Path) -> bool:
 
 
 def _filled(table: Table) -> Iterator[Row]:
-    return (row for row in table.rows if any(as_written(cell).strip() for cell in row.cells))
+    return (row for row in table.rows if any(as_written(c).strip() for c in row.cells if c != ""))

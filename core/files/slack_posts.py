@@ -158,7 +158,10 @@ def _posts(export: Export, channel: Channel) -> Iterator[Post]:
 def _post(raw: dict[str, Any], thread: str | None, export: Export) -> Post:
     ts = _timestamp(raw.get("ts"))
     message = message_from(raw | {"ts": ts}, export.people)
-    "".join([message.text, message.edited_ts or "", *message.files, *message.forwarded])  # all text
+    if not all(
+        isinstance(each, str) for each in (message.text, message.edited_ts or "", *message.files)
+    ):
+        raise TypeError
     left_out = why_left_out(raw, export.people)
     if not left_out:
         require_length(message.text)

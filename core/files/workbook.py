@@ -17,7 +17,7 @@ from openpyxl.utils.escape import unescape
 
 from core.errors import InputError
 from core.files.archive import open_zip, require_unpackable
-from core.files.header import HEAD, MOST_COLUMNS, Row, Table, find_header, folded, no_such_column
+from core.files.header import HEAD, Row, Table, find_header, folded, no_such_column
 from core.files.source import Choice, Notes
 from core.wording import listed, quoted
 
@@ -87,20 +87,15 @@ def _rows(sheet: Any) -> Iterator[Row]:
 
 def _cells(values: Sequence[object]) -> list[str]:
     """Up to the last value: one formatted cell can stretch a row to thousands."""
-    cells: list[str] = []
-    waiting = len(values) - values.count(None)
-    for value in islice(values, MOST_COLUMNS):
-        if not waiting:
-            break
-        waiting -= value is not None
-        cells.append(_as_shown(value))
+    filled = {at: _as_shown(value) for at, value in enumerate(values) if value is not None}
+    cells = [""] * (max(filled, default=-1) + 1)
+    for at, text in filled.items():
+        cells[at] = text
     return cells
 
 
 def _as_shown(value: object) -> str:
     match value:
-        case None:
-            return ""
         case str():
             return unescape(value).replace("\r\n", "\n")  # Excel writes a return as `_x000D_`
         case bool():

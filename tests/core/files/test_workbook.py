@@ -45,6 +45,11 @@ def test_cells_read_as_a_person_sees_them():
     assert messages() == ["One\ntwo", "7", "0.3", "TRUE", "2024-03-01", "é🎉"]
 
 
+def test_a_column_still_to_be_filled_does_not_hide_the_header():
+    saved(Answers=[["Survey"], ["text", "label"], ["a"], ["b"]])
+    assert messages() == ["a", "b"]
+
+
 def test_the_first_sheet_with_the_column_is_read_and_named():
     saved(
         Hidden=[["text"], ["h"]], Notes=[["Read me"]], May=[["text"], ["m"]], June=[["text"], ["j"]]
