@@ -52,7 +52,7 @@ def _confirmation(
     show = b.button("Show ratio", Action.SHOW_RATIO, RatioState(thread=place(thread)).pack())
     so_far = f"Your labels in this thread: {counts}" if counts.labelled else "No labels here yet."
     quotation = [b.rich(opening_runs(opening), "quote")] if opening else []
-    small_print = b.small_print(f"{b.link(url, 'Open the reply')} · {so_far}")
+    small_print = b.small_print(b.link(url, "Open the reply"), so_far)
     return b.Card(
         f"{said.replace('*', '')} {so_far}",
         [b.section(said), *quotation, small_print, b.actions(show, *buttons)],

@@ -4,11 +4,8 @@ from bot.views import blocks as b
 
 
 def receipt(posted: b.Card, *, updated: bool) -> b.Card:
-    said = (
-        "Updated your summary in the thread." if updated else "Posted your summary in the thread."
-    )
-    again = "It has your labels as they are now. Pressing again updates it."
-    quotation = ">" + posted.text.replace("\n", "\n>")
+    said = f"{'Updated' if updated else 'Posted'} your summary in the thread."
+    again = "Pressing again updates it. It has your labels as they are now:"
     return b.Card(
-        f"{said} {posted.text}", [b.section(f"{said}\n{quotation}"), b.small_print(again)]
+        f"{said} {posted.text}", [b.section(f"{said} {again}"), b.small_print(posted.text)]
     )

@@ -54,7 +54,7 @@ def reply_view(route: Route, reply: Message, url: str, turn: Turn) -> b.Block:
     progress, position = route.progress, route.positions[reply.ts]
     assert progress.thread
     began = opening_runs(progress.thread.parent.whole, _PARENT_ROOM)
-    order = " · in a random order" if route.shuffled else ""
+    order = " · random order" if route.shuffled else ""
     blocks = [
         _ways_back(route, position, turn, "Stop here", onwards=position + 1),
         b.rich([b.run("The thread began: ", "italic"), *began]),
@@ -77,7 +77,7 @@ def ratio_view(route: Route, stopped_at: Message | None, card: b.Card, turn: Tur
         return _dialog([b.section("Nobody has replied to that yet.")], turn.state)
     position = route.positions[stopped_at.ts] if stopped_at else len(route.replies)
     blocks = [
-        _ways_back(route, position, turn, "Count again", onwards=position),
+        _ways_back(route, position, turn, "Recount", onwards=position),
         *_note(turn),
         *_last_labelled(route, turn.state),
         b.divider(),
@@ -165,7 +165,7 @@ def _last_labelled(route: Route, state: TriageState) -> list[b.Block]:
 def _how_far(route: Route) -> b.Block:
     total = len(route.replies)
     done = total - len(route.progress.waiting)
-    lines = [f"{meter(done, total)} {done:,} of {total:,} labelled"]
+    lines = [f"{meter(done, total, 15)} {done:,} of {total:,} labelled"]
     if route.shuffled:
         tally = tally_of(route.progress)
         if tally.sample and tally.sample.size and not tally.is_whole:
