@@ -12,7 +12,7 @@ from core.counting.figures import Denominator, compute_ratio
 from core.counting.labels import Counts
 from core.counting.progress import Progress
 from core.counting.reports import Report
-from core.counting.sample import ENOUGH_SAMPLED
+from core.counting.sample import LONG_THREAD
 from core.counting.scope import Scope, edits
 from core.counting.summary import (
     DENOMINATOR_NAMES,
@@ -42,10 +42,8 @@ def typed_card(counts: Counts, lead: Denominator, commands: Commands) -> b.Card:
     summary = Summary(compute_ratio(counts), lead)
     state = RatioState(typed=astuple(counts), lead=lead)
     copy = b.button("Copy as text", Action.COPY_SUMMARY, state.pack())
-    controls = [_denominators(state), b.actions(copy)]
-    return b.Card(
-        b.escaped(summary.sentence), [*_figures(summary), *controls, b.small_print(TYPED, *LIMITS)]
-    )
+    blocks = [b.header(summary.headline), *figures(summary), _denominators(state), b.actions(copy)]
+    return b.Card(b.escaped(summary.sentence), [*blocks, b.small_print(TYPED, *LIMITS)])
 
 
 def thread_card(report: Report, lead: Denominator, commands: Commands) -> b.Card:
@@ -54,8 +52,7 @@ def thread_card(report: Report, lead: Denominator, commands: Commands) -> b.Card
     if progress.counts.counted:
         summary = Summary(compute_ratio(progress.counts), lead)
         text = " ".join([b.escaped(summary.sentence), *scope.lines(lead)])
-        headline, *figures = _figures(summary)
-        blocks = [headline, _whose(report), *_basis(scope, lead), *figures]
+        blocks = [b.header(summary.headline), _whose(report), *figures(summary, scope)]
     elif progress.total == 0:
         text, blocks = _NO_REPLIES, [b.section(f"*{_NO_REPLIES}*")]
     else:
@@ -80,8 +77,8 @@ def posted_summary(report: Report, lead: Denominator) -> b.Card:
     byline = b.section(
         f"{whose}, as of {b.local_time(report.as_of)}.", block_id=f"{BlockId.SUMMARY}:{rater}"
     )
-    headline, *figures = _figures(summary)
-    blocks = [headline, byline, *_basis(scope, lead), *figures, *map(b.section, reactions(report))]
+    blocks = [b.header(summary.headline), byline, *figures(summary, scope)]
+    blocks += map(b.section, reactions(report))
     blocks.append(b.small_print(*edits(report.progress.edited), *LIMITS))
     return b.Card(" ".join([f"{whose}.", b.escaped(summary.sentence), *scope.lines(lead)]), blocks)
 
@@ -108,9 +105,16 @@ def reactions(report: Report) -> list[str]:
     return [f"Reactions on the first message, which no total includes: {listed}{more}"]
 
 
-def ratio_lines(summary: Summary) -> str:
+def figures(summary: Summary, scope: Scope | None = None) -> list[b.Block]:
+    """What they stand for comes first, so that nobody takes the figures and misses it."""
     title, detail = summary.ratio_lines
-    return f"*{b.escaped(title)}*\n{detail}"
+    blocks = [
+        *(_basis(scope, summary.lead) if scope else ()),
+        b.fixed_width(summary.chart),
+        b.section(f"*{b.escaped(title)}*\n{detail}"),
+        b.section("\n".join(summary.shares)),
+    ]
+    return blocks + ([b.small_print(*summary.notes)] if summary.notes else [])
 
 
 def _whose(report: Report) -> b.Block:
@@ -120,21 +124,12 @@ def _whose(report: Report) -> b.Block:
 
 
 def _basis(scope: Scope, lead: Denominator) -> list[b.Block]:
-    """Above the bar, so that nobody takes the figures and misses what they stand for."""
     if not (lines := scope.lines(lead)):
         return []
-    first = f"⚠️ {lines[0]}" if scope.is_a_warning else f"*{lines[0]}*"
-    return [b.section("\n".join([first, *lines[1:]]))]
-
-
-def _figures(summary: Summary) -> list[b.Block]:
-    blocks = [
-        b.header(summary.headline),
-        b.fixed_width(summary.chart),
-        b.section(ratio_lines(summary)),
-        b.section("\n".join(summary.shares)),
-    ]
-    return blocks + ([b.small_print(*summary.notes)] if summary.notes else [])
+    if scope.is_a_warning:
+        return [b.section("⚠️ " + "\n".join(lines))]
+    sample, interval, *notes = lines
+    return [b.section(f"*{sample}*\n{interval}"), b.small_print(*notes)]
 
 
 def _buttons(progress: Progress, state: RatioState) -> list[b.Block]:
@@ -142,9 +137,9 @@ def _buttons(progress: Progress, state: RatioState) -> list[b.Block]:
     if progress.thread and counts.counted:
         buttons.append(b.button("Post summary", Action.POST_SUMMARY, state.pack(), "primary"))
     if waiting := len(progress.waiting):
-        resume = "Go on with the sample" if progress.is_sample else f"Label {waiting:,} more"
+        resume = "Sample more" if progress.is_sample else f"Label {waiting:,} more"
         buttons.append(b.button(resume, Action.RESUME_TRIAGE, thread))
-    if waiting > ENOUGH_SAMPLED and not progress.is_sample:
+    if waiting and len(progress.replies) >= LONG_THREAD and not progress.is_sample:
         buttons.append(b.button("Label a random sample", Action.MENU_LABEL_SAMPLE, thread))
     if counts.labelled:
         buttons.append(b.button("Export CSV", Action.EXPORT_CSV, state.pack()))

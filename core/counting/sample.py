@@ -12,6 +12,7 @@ from core.counting.figures import Denominator, round_half_up
 from core.counting.labels import Counts, Label
 
 ENOUGH_SAMPLED = 20
+LONG_THREAD = 2 * ENOUGH_SAMPLED  # from here on, a sample is worth offering
 
 _Z = Decimal("1.96")
 

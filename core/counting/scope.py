@@ -55,8 +55,8 @@ class Scope:
             return []
         have = counted(sample.gaps, f"{self.noun} that falls", f"{self.nouns} that fall")
         return [
-            f"The sample is cut short by {have} inside it, new or passed over. "
-            f"Label {'it' if sample.gaps == 1 else 'them'} to make it whole again."
+            f"The sample is cut short by {have} inside it, perhaps new. "
+            f"Label {'that' if sample.gaps == 1 else 'those'} to mend it."
         ]
 
     def _estimate(self, sample: Sample, lead: Denominator) -> list[str]:
@@ -74,8 +74,8 @@ class Scope:
             return [f"{drawn}, all of them skipped. Other labels {MAY_NOT_STAND}."]
         return [
             f"{drawn}.",
-            *(f"95% interval: {estimate}." for estimate in estimates),
-            f"That is about all {sample.total:,} {self.nouns}, never about those who only read.",
+            f"95% interval: {'; '.join(estimates)}.",
+            f"The interval speaks of all {sample.total:,} {self.nouns}, never of their readers.",
         ]
 
     def _outside(self, sample: Sample) -> list[str]:

@@ -68,7 +68,7 @@ class Table:
         """What the rows' intervals mean, if any has one."""
         samples = [each.tally for each in self.entries if each.tally and each.tally.interval()]
         note = (
-            f"An interval is for the positive share of all the {self.nouns}, labelled or not, "
+            f"An interval speaks of all the {self.nouns}, labelled or not, "
             "and never of those who only read."
         )
         if any(tally.outside_sample for tally in samples):
@@ -81,7 +81,8 @@ class Table:
         return "\n\n".join([f"{self.title}. {self.source}.", *rows, footer])
 
     def as_csv(self) -> bytes:
-        return to_csv(map(self._cells, self.entries), ("title", "date", "link", *_FIGURES, "note"))
+        header = ("title", "date", "link", *_FIGURES, "note", "source")
+        return to_csv(map(self._cells, self.entries), header)
 
     def _lines(self, entry: Entry, links: bool) -> Iterator[str]:
         yield from filter(None, [entry.title, entry.link if links else "", self.detail(entry)])
@@ -99,7 +100,7 @@ class Table:
     def _cells(self, entry: Entry) -> list[Cell]:
         figures = _figures(entry.tally) if entry.tally else [None] * len(_FIGURES)
         note = " ".join(self.scope(entry.tally).lines()) if entry.tally else TOO_SMALL
-        return [entry.title, entry.day, entry.link, *figures, note]
+        return [entry.title, entry.day, entry.link, *figures, note, self.source]
 
 
 def _figures(tally: Tally) -> Iterator[Cell]:

@@ -1,4 +1,3 @@
-
 import pytest
 
 from core.counting.sample import random_order
@@ -121,7 +120,7 @@ async def test_the_card_asks_for_a_late_reply_that_falls_inside_the_sample(slack
         slack.delete(thread, late)
     card = await slack.ana.run("/ratio")
     assert "cut short by 1 reply that falls inside it" in words(card)
-    assert controls(card)["resume_triage"]["text"]["text"] == "Go on with the sample"
+    assert controls(card)["resume_triage"]["text"]["text"] == "Sample more"
     await give_labels(slack, thread, "-", [late])
     card = words(await slack.ana.run("/ratio"))
     assert "A random sample of 31 of 41 replies" in card and "cut short" not in card
