@@ -75,7 +75,7 @@ async def apply_all(request: Request, responder: Responder, services: Services) 
     if before.mended:
         view = await _changed(services, state.but(last_score=before.score), before.mended)
     else:
-        view = await _checked(services, state, views.said("There is nothing left to fix."))
+        view = await _checked(services, state, views.said("No fix applies to this text."))
     await _redraw(responder, view)
     return None
 

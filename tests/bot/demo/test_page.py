@@ -119,7 +119,8 @@ async def test_a_reply_begun_in_a_thread_is_mended_and_pasted_back(page):
     await keys.press("Control+v")
     await button(dialog, "Check").click()
     await expect(dialog).to_contain_text("25/100")
-    await dialog.get_by_label("Your text").press_sequentially(". Thanks")
+    await dialog.get_by_label("Your text").press("End")
+    await keys.type(". Thanks")
     await button(dialog, "Apply all").click()
     await expect(dialog).to_contain_text("Before: 25 → now: 0")
     await dialog.locator(".block").last.select_text()
@@ -172,6 +173,8 @@ async def test_it_works_from_the_keyboard(page):
     dialog = page.locator("#view")
     await tab_to("Label the thread")
     await page.keyboard.press("Enter")
+    await expect(dialog).to_contain_text("Reply 1 of 24")
+    await tab_to("Positive")
     for number in (1, 2):
         await expect(dialog).to_contain_text(f"Reply {number} of 24")
         await expect(button(dialog, "Positive")).to_be_focused()
