@@ -10,29 +10,49 @@ from bot.demo.run import demo
 from bot.settings import RuleSettings
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
-LABELS = {"+": "Positive", "=": "Neutral", "-": "Negative", "s": "Skip"}
-SAMPLE_THREAD = "+=-++-+=+==--+=+-+=s+-=+"
+LABELS = [
+    "Positive",
+    "Neutral",
+    "Negative",
+    "Positive",
+    "Positive",
+    "Negative",
+    "Positive",
+    "Neutral",
+]
+DRAFT = "@Kofi as I already said, the Thursday slots are in the planning doc. Please read it???"
 
 
 def button(scope: Page | Locator, name: str) -> Locator:
     return scope.get_by_role("button", name=name).last
 
 
-async def take(page: Page) -> None:
+async def mend_a_reply(page: Page) -> None:
     dialog = page.locator("#view")
-    await expect(page.locator("#thread article").first).to_be_visible()
-    await button(page, "Check a draft").click()
-    await button(page, "Label the thread").click()
-    for number, letter in enumerate(SAMPLE_THREAD, 1):
-        await expect(dialog).to_contain_text(f"Reply {number} of")
-        if number == 9:
-            await dialog.screenshot(path=PICTURES / "labelling.png")
-        await button(dialog, LABELS[letter]).click()
-    await button(dialog, "Post summary").click()
-    await expect(dialog).to_contain_text("Posted")
-    await button(dialog, "Close").click()
+    await page.get_by_label("Reply", exact=True).fill(DRAFT)
+    await page.keyboard.press("Control+a")
+    await page.keyboard.press("Control+c")
+    await page.locator("#thread").get_by_label("Shortcuts", exact=True).click()
+    await button(page.locator("#menu"), "Check a draft").click()
+    await dialog.get_by_label("Your text").press("Control+v")
+    await button(dialog, "Check").click()
+    await expect(dialog).to_contain_text("/100")
     await page.mouse.move(0, 0)
     await page.screenshot(path=PICTURES / "demo.png")
+    await button(dialog, "Apply all").click()
+    await expect(dialog).to_contain_text("Ready to copy")
+    await dialog.screenshot(path=PICTURES / "mended.png")
+    await button(dialog, "Close").click()
+
+
+async def label_a_thread(page: Page) -> None:
+    dialog = page.locator("#view")
+    await button(page, "Label the thread").click()
+    for number, label in enumerate(LABELS, 1):
+        await expect(dialog).to_contain_text(f"Reply {number} of")
+        await button(dialog, label).click(delay=500)  # the bot ignores a double click
+    await expect(dialog).to_contain_text(f"Reply {len(LABELS) + 1} of")
+    await dialog.screenshot(path=PICTURES / "labelling.png")
 
 
 async def main() -> None:
@@ -40,9 +60,11 @@ async def main() -> None:
         browser = await playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
-        page = await browser.new_page(viewport={"width": 1240, "height": 630})
+        page = await browser.new_page(viewport={"width": 1240, "height": 680})
         await page.goto(url)
-        await take(page)
+        await expect(page.locator("#thread article").first).to_be_visible()
+        await mend_a_reply(page)
+        await label_a_thread(page)
         await browser.close()
 
 

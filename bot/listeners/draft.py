@@ -114,15 +114,15 @@ def _as_drawn(request: Request) -> DraftState:
 
 def _as_typed(request: Request, *, may_be_empty: bool = False) -> DraftState:
     drawn = _as_drawn(request)
-    state = drawn.retyped(drawn.typed_in(request.inputs))
-    if not (state.markup.strip() or may_be_empty):
+    typed = drawn.typed_in(request.inputs)
+    if not (typed.strip() or may_be_empty):
         raise InputError("Type or paste a text to check.")
-    if state.markup != drawn.markup and (length := len(shown(state.markup))) > views.MAX_DRAFT:
+    if typed != drawn.markup and (length := len(shown(typed))) > views.MAX_DRAFT:
         raise InputError(
             f"That is {length:,} characters, and this dialog takes {views.MAX_DRAFT:,}. "
             "Nothing was cut: check a part at a time."
         )
-    return state
+    return drawn.retyped(typed)
 
 
 async def _change(request: Request, responder: Responder, services: Services, wanted: str) -> None:

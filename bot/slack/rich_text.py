@@ -22,9 +22,8 @@ _LETTER = r"[^\W_]"
 # A marker counts only at the edge of a word, so inside one a word joiner stands beside it.
 _EDGE, _JOINER = "\0", "&#8288;"
 _EDGE_AT_A_LETTER = re.compile(rf"(?<={_LETTER}){_EDGE}|{_EDGE}(?={_LETTER})")
-_LOOKS_LIKE_MARKUP = re.compile(
-    rf"`|(?<=\w):(?=:\w)|(?<=\w:):(?=\w)|[*_~](?!(?<={_LETTER}.){_LETTER}|(?<= .) )"
-)
+_LOOKS_LIKE_MARKUP = re.compile(rf"`|[*_~](?!(?<={_LETTER}.){_LETTER}|(?<= .) )")
+_EMOJI_NAME_ALONE = re.compile(r"(?<!\S):[^:]+:(?![\w/:])")
 _TRIMMED_LINE = re.compile(r"\S(?:.*\S)?")
 _STYLED = re.compile(
     rf"""(?<!{_LETTER}) ([*_~]) (?<!\1\1) (?!\s)
@@ -102,8 +101,16 @@ def _bare(code: Iterable[Json]) -> str:
 
 def _in_prose(element: Json) -> str:
     if element["type"] == "text":
-        return _LOOKS_LIKE_MARKUP.sub(lambda sign: _reference(sign[0]), _token(element))
+        text = _LOOKS_LIKE_MARKUP.sub(lambda sign: _reference(sign[0]), _token(element))
+        return TOKEN.sub(_colons_as_typed, text)
     return _bare([element]) + (_EDGE if element["type"] == "emoji" else "")
+
+
+def _colons_as_typed(token: re.Match[str]) -> str:
+    """A name between colons is an emoji where it stands alone, but not in `std::a::b`."""
+    if token["emoji"] and not _EMOJI_NAME_ALONE.match(token.string, token.start()):
+        return token[0].replace(":", _reference(":"))
+    return token[0]
 
 
 def _reference(character: str) -> str:

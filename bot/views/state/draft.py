@@ -75,6 +75,7 @@ class DraftState(State):
 
     def retyped(self, markup: str) -> Self:
         """Typing starts a new history, so that Undo never takes back a person's own words."""
+        markup = as_edited(markup)
         return self if markup == self.markup else self.but(markup=markup, history=())
 
     def changed_to(self, markup: str) -> Self:
@@ -104,4 +105,4 @@ class MenuState(State):
 
 
 def _as_markup(held: Json | str | None) -> str:
-    return as_edited(to_markup(held) if isinstance(held, dict) else escaped(held or ""))
+    return to_markup(held) if isinstance(held, dict) else escaped(held or "")

@@ -75,7 +75,7 @@ def test_quotes_lists_and_code_blocks():
         "R&amp;D &lt; &#39; R&D",
         "*args and kwargs* __init__ _x_ ~5 or ~6~ 2 * 3 `tick` ``` a ```",
         "> not a quote\n1. not a list\n• nor this\n\n\nstd::a::b at 10:30:45",
-        "see https://a.example/~me/_x_ and www.a.example",
+        "see:https://a.example/~me/_x_ and www.a.example",
     ],
 )
 def test_what_was_typed_stays_as_typed(typed):
