@@ -111,7 +111,9 @@ def _show_groups(table: Table, as_json: bool) -> None:
             show_json(entry.as_json())
         return
     key = (styled(f"{pattern} {label}", COLOURS[label]) for label, pattern in PATTERNS.items())
-    rows = (line for entry in table.entries for line in (*_group(table, entry), ""))
+    rows = (
+        line for n, entry in enumerate(table.entries, 1) for line in (*_group(table, n, entry), "")
+    )
     show(
         *rows,
         Text("  ").join(key),
@@ -119,8 +121,8 @@ def _show_groups(table: Table, as_json: bool) -> None:
     )
 
 
-def _group(table: Table, entry: Entry) -> Iterator[str | Text]:
-    title = styled(clipped(entry.title, 70), "bold")
+def _group(table: Table, number: int, entry: Entry) -> Iterator[str | Text]:
+    title = styled(f"{number}. {clipped(entry.title, 70)}", "bold")
     if not entry.tally:
         yield from (title, styled(f"{TOO_SMALL}.", "dim"))
         return

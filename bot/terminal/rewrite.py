@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from functools import partial
 
 from bot.runtime.rewriter import RewriteError, Rewriter, RewriterDownError
 from bot.settings import RewriterSettings, RuleSettings
@@ -50,14 +49,16 @@ class _Mender:
 
     def mend(self, before: ToneResult) -> tuple[ToneResult, str]:
         if self._rewriter and before.score:
-            check = partial(asyncio.to_thread, self._pack.check)
             try:
-                return asyncio.run(self._rewriter.rewrite(before, check)), "rewriter"
+                return asyncio.run(self._rewriter.rewrite(before, self._check)), "rewriter"
             except RewriteError as error:
                 complain(f"{error} The rules' fixes are used instead.")
                 if isinstance(error, RewriterDownError):
                     self._rewriter = None
         return before if before.mended is None else self._pack.check(before.mended), "rules"
+
+    async def _check(self, text: str) -> ToneResult:
+        return self._pack.check(text)
 
 
 def _outcome(before: ToneResult, after: ToneResult) -> str:

@@ -17,6 +17,7 @@ HEAD = 110  # rows to look at: a header may have 99 above it
 MOST_COLUMNS = 16_384  # as in Excel
 
 _MOST_LISTED = 100
+_PLAINLY_NAMES = {"id", "label"}
 _FIGURE = re.compile(r"\s*[-+]?\d[\d\s.,:/TZ+-]*")
 
 Cells = Sequence[str]
@@ -150,17 +151,21 @@ def _survey_rows(names: Cells, following: Sequence[Cells]) -> int:
 
 def _is_data(head: Sequence[Cells], at: int) -> bool:
     """Whether the rows above this one say that the table began further up."""
-    row, width = head[at], _filled(head[at])
-    # `Exported:` starts a detail of the export, and not a row.
-    above = [each for each in head[:at] if _filled(each) and not each[0].rstrip().endswith(":")]
-    if not above:
+    row = head[at]
+    if not (above := [each for each in head[:at] if _filled(each) and not _is_a_detail(each)]):
         return False
     widest = max(map(_filled, above))
     if widest > 1 and any(map(_FIGURE.fullmatch, row)):
         return True
-    if not _filled(head[at - 1]) and widest <= 2:
-        return False  # titles or names with values, and then a gap
-    return widest >= width and (widest > 1 or len(above) > 1)
+    if widest <= 2 and (not _filled(head[at - 1]) or _PLAINLY_NAMES & set(map(folded, row))):
+        return False  # what is above is titles, or names with values
+    return widest >= _filled(row) and (widest > 1 or len(above) > 1)
+
+
+def _is_a_detail(row: Cells) -> bool:
+    """Such as `Exported:` and a date."""
+    colons = [cell.rstrip().endswith(":") for cell in row]
+    return _filled(row) <= 2 and colons[0] and not any(colons[1:])
 
 
 def _filled(row: Cells) -> int:

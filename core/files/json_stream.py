@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import IO, Any
 
 from core.errors import InputError
@@ -17,7 +18,7 @@ _CHUNK = 1_000_000
 _LONGEST_TOKEN = len("-Infinity")
 _SPACE = re.compile(r"[ \t\r\n]*")
 # A timestamp written as a number keeps its digits.
-_DECODER = json.JSONDecoder(parse_float=str)
+_DECODER = json.JSONDecoder(parse_float=Decimal)
 
 _TOO_DEEP = f"lists and objects may be nested {MAX_DEPTH} deep at most."
 _TOO_LARGE = f"a record may hold {LONGEST_RECORD:,} characters and {MOST_VALUES:,} values at most."
@@ -164,7 +165,7 @@ def _decode(text: str, start: int) -> tuple[Any, int]:
         raise InputError(_TOO_DEEP) from None
     except json.JSONDecodeError:
         raise
-    except ValueError:
+    except (ValueError, ArithmeticError):
         raise InputError("a number may have 4,300 digits at most.") from None
     if text.count("[", start, end) + text.count("{", start, end) > MAX_DEPTH:
         _require_shallow(value)

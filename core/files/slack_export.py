@@ -62,8 +62,8 @@ class Export:
             self._add_all(path, self._in_zip(path))
         else:
             self.lone_file = self._source(path) if is_alone else None
-            self._add_messages(path.resolve(), self._source(path))
-            folder = path.resolve().parent
+            folder = path.parent.resolve()
+            self._add_messages(folder / path.name, self._source(path))
             self._read_lists_in(folder.parent if _DAY.fullmatch(path.name) else folder)
 
     def channels(self, name_or_id: str | None = None) -> list[Channel]:

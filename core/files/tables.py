@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from decimal import Decimal
 from itertools import chain, islice
 from typing import IO, Any, TypeVar
 
@@ -73,9 +74,9 @@ def converted(convert: Callable[[object], T], row: Row, position: int) -> T:
 
 
 def as_written(cell: object) -> str:
-    if isinstance(cell, str | None):
-        return cell or ""
-    return json.dumps(cell, ensure_ascii=False)
+    if isinstance(cell, str | Decimal | None):
+        return "" if cell is None else str(cell)
+    return json.dumps(cell, ensure_ascii=False, default=float)
 
 
 def as_text(cell: object) -> str:
