@@ -152,3 +152,7 @@ def split(own_prose: str) -> tuple[list[Word], list[Sentence]]:
 def keys_of(phrase: str) -> tuple[str, ...]:
     """A phrase from a rule file, spelled as a draft's words are."""
     return tuple(word.key for word in split(prose(phrase))[0])
+
+
+def word_set(spaced: str) -> frozenset[str]:
+    return frozenset(spaced.split())

@@ -1,6 +1,7 @@
 """Taking words out, and mending the commas, spaces and capital that they leave behind."""
 
 import re
+from itertools import takewhile
 
 from core.text.markup import Span
 from core.tone.fixes.english import (
@@ -10,6 +11,8 @@ from core.tone.fixes.english import (
     JOINERS,
     OPENERS,
     PRONOUNS,
+    SUBJECTS,
+    TIMES,
     capitalised,
 )
 from core.tone.fixes.passage import Edit, Passage, is_spoken
@@ -29,11 +32,14 @@ def delete_aside(passage: Passage) -> Edit | None:
     draft, before, after = passage.draft, passage.before, passage.after
     opens = draft.words[passage.first].opens_clause or JOINERS.issuperset(before[-1:])
     if draft.closes_clause(passage.last):
-        if not opens and after:
-            return None
-    elif before or not _opens_a_statement(passage):
-        return None if after[:1] != ["but"] else _delete_with_but(passage)
-    return _delete_with_but(passage) if after[:1] == ["but"] else delete(passage)
+        stands_apart = (opens or not after) and bool(before or after)
+    else:
+        stands_apart = not before and (after[:1] == ["but"] or _opens_a_statement(passage))
+    if not stands_apart:
+        return None
+    if not before and after[:1] == ["but"]:  # in "No offence, but…" it answers the remark
+        passage = Passage.of(draft, passage.first, passage.last + 1)
+    return delete(passage)
 
 
 def delete(passage: Passage) -> Edit | None:
@@ -55,23 +61,16 @@ def delete(passage: Passage) -> Edit | None:
     return _delete_middle(passage, behind, ahead)
 
 
-def _delete_with_but(passage: Passage) -> Edit | None:
-    """In "No offence, but…" the "but" answers the remark, and goes with it."""
-    if passage.before:
-        return delete(passage) if passage.draft.closes_clause(passage.last) else None
-    return delete(Passage.of(passage.draft, passage.first, passage.last + 1))
-
-
 def _opens_a_statement(passage: Passage) -> bool:
-    """What follows with no comma is a whole statement, and not more of the remark."""
+    """What follows with no comma is a whole sentence, and not more of the remark."""
     after = passage.after
-    soon = passage.draft.words[passage.last + 1 : passage.last + 1 + min(len(after), 7)]
-    return (
-        len(after) >= 3
-        and (after[0] in OPENERS or (after[0] in AUXILIARIES and after[1] in PRONOUNS))
-        and after[1] not in ("other", "last", "first", "morning", "afternoon", "week")
-        and not any(word.opens_clause for word in soon)
-    )
+    soon = passage.draft.words[passage.last + 1 : passage.last + 1 + min(len(after), 5)]
+    if len(after) < 3 or after[1] in TIMES or any(word.opens_clause for word in soon):
+        return False
+    if after[0] in AUXILIARIES:
+        return after[1] in PRONOUNS
+    has_a_verb = not AUXILIARIES.isdisjoint(takewhile(lambda key: key not in JOINERS, after))
+    return after[0] in SUBJECTS or (after[0] in OPENERS | DETERMINERS and has_a_verb)
 
 
 def _delete_opening(passage: Passage, start: int, end: int, *, closer: bool = False) -> Edit | None:
@@ -81,7 +80,7 @@ def _delete_opening(passage: Passage, start: int, end: int, *, closer: bool = Fa
             return None
         start, end = _with_wrapping(text, start, end)
         end += text.startswith(" ", end)
-    if text[end] in "([,":
+    if text[end] in "([," or passage.draft.keys[passage.last + 1] != passage.after[0]:
         return None
     word = _FIRST_WORD.match(text, end)
     if not word or not passage.takes_a_capital or passage.draft.holds_a_fact(Span(*word.span())):

@@ -2,23 +2,23 @@
 
 import re
 
+from core.tone.draft import word_set
 
-def _words(spaced: str) -> frozenset[str]:
-    return frozenset(spaced.split())
-
-
-AUXILIARIES = _words(
+AUXILIARIES = word_set(
     "am is are was were has have had do does did will would can could should must may might"
 )
-JOINERS = _words("and but so or because since that if yet then")
-PRONOUNS = _words("i we you he she it they there this")
-DETERMINERS = _words("the a an my our your their his her this that these those all")
-# Words that begin a new statement, and never carry on the one before.
-OPENERS = PRONOUNS | _words("the my our your please let")
+JOINERS = word_set("and but so or because since that if yet then")
+PRONOUNS = word_set("i we you he she it they there this")
+DETERMINERS = word_set("the a an my our your their his her this that these those all")
+# Words that begin a new clause: for certain, and as a rule.
+SUBJECTS = word_set("i we he she they please")
+OPENERS = SUBJECTS | PRONOUNS | word_set("the my our your let")
+# After "the" or "this" they say when, as in "the other day".
+TIMES = word_set("other last first morning afternoon week")
 # Their full stop looks like the end of a sentence.
-ABBREVIATIONS = _words("e.g i.e etc vs mr mrs ms dr prof st approx inc ltd a.m p.m")
+ABBREVIATIONS = word_set("e.g i.e etc vs mr mrs ms dr prof st approx inc ltd a.m p.m")
 # In a dictionary these are words, and in an office they are letters.
-INITIALS = _words("ok pr hr id pm qa ci ui")
+INITIALS = word_set("ok pr hr id pm qa ci ui")
 
 _TAKES_AN = re.compile(r"(?!uni[^nm]|us[ae]|usu|ut[io]|eu|on(?:e|ce)\b)[aeiou]|h(?:our|onest|eir)")
 _ASKS = re.compile(

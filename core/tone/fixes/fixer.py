@@ -95,7 +95,7 @@ def _edit(fix: FixRule, passage: Passage) -> tuple[Edit | None, str]:
 def _is_safe(draft: Draft, edit: Edit) -> bool:
     """It changes something, but no mention, link, code or figure, and no half of a pair."""
     old = edit.span.of(draft.text)
-    pairs = [old.count(mark) - edit.replacement.count(mark) for mark in "*_~"]
+    pairs = [shown(old).count(mark) - edit.replacement.count(mark) for mark in "*_~"]
     return (
         old != edit.replacement
         and not draft.holds_a_fact(edit.span)

@@ -6,13 +6,19 @@ from itertools import groupby
 
 from core.text.markup import OPAQUE, Span
 from core.tone.detectors.structures import classic
-from core.tone.draft import Draft, Word
+from core.tone.draft import Draft, Word, word_set
 
 Structure = Callable[[Draft, Sequence[str]], Iterator[Span]]
 
 _TWO_CAPITALS = re.compile("[A-Z]{2}")
 _SHORT_MESSAGE = 20
 _SHORT_SENTENCE = 12
+_ARTICLES = word_set("the a an")
+_PLACING = word_set("in into to on with from as under")
+_NAMING = word_set(
+    "marked labelled labeled tagged titled named called stamped status added removed"
+)
+_LABELS = word_set("label tag sign flag banner button folder column sticker mode status list tab")
 
 
 def short_period(draft: Draft, words: Sequence[str]) -> Iterator[Span]:
@@ -107,8 +113,22 @@ def _runs_of_capitals(draft: Draft) -> Iterator[list[Word]]:
             draft.prose[run[0].start - 1 : run[0].start]
             + draft.prose[run[-1].end : run[-1].end + 1]
         )
-        if run[-1].end - run[0].start > 1 and not set(edges) & set("-=#$"):
+        is_identifier = run[-1].end - run[0].start < 2 or set(edges) & set("-=#$")
+        if not is_identifier and not _is_a_name(draft, run):
             yield run
+
+
+def _is_a_name(draft: Draft, run: Sequence[Word]) -> bool:
+    """Capitals that the words beside them present as a label: "the DO NOT MERGE tag"."""
+    sentence = draft.sentences[run[0].sentence]
+    first, last = draft.word_at(run[0].start - 1) + 1, draft.word_at(run[-1].start)
+    before = draft.keys[max(sentence.first, first - 2) : first]
+    after = draft.keys[last + 1 : min(sentence.last, last + 1) + 1]
+    is_a_thing = (_ARTICLES.intersection(before[-1:]) and after) or (
+        _PLACING.intersection(before[-1:]) and "you" not in before
+    )
+    is_named = _NAMING.intersection(before) or _LABELS.intersection(after)
+    return bool(is_named or (is_a_thing and _typed_words(run) > 1))  # "the ONLY way" is stress
 
 
 def _typed_words(run: Sequence[Word]) -> int:
