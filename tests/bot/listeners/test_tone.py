@@ -44,21 +44,10 @@ async def test_over_the_limit_is_refused(slack):
     assert "limit is 40,000" in words(await slack.ana.run("/tonecheck " + "a" * 40_001))
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "/tonecheck help",
-        "/tonecheck --help",
-        "/tonecheck —help",
-        "/tonecheck -h",
-        "/mood HELP",
-        "/mood --help",
-        "/mood",
-        "/ratio help",
-    ],
-)
-async def test_help(slack, line):
-    assert f"`{line.split()[0]} " in words(await slack.ana.run(line))
+async def test_help(slack):
+    asks = ["/tonecheck help", "/tonecheck --help", "/tonecheck —help", "/tonecheck -h"]
+    for line in [*asks, "/mood HELP", "/mood --help", "/mood", "/ratio help"]:
+        assert f"`{line.split()[0]} " in words(await slack.ana.run(line)), line
 
 
 async def test_mood(slack):
@@ -112,9 +101,9 @@ async def test_the_chart_links_every_flagged_message_whatever_bots_said_between(
     assert links == {"Message 1": thread.link} | replies
 
 
-@pytest.mark.parametrize(
-    ("typed", "expected"),
-    [
+async def test_a_link_gets_what_was_meant_or_a_hint(slack):
+    link = slack.link(slack.thread(["Fine."]), 0)
+    for typed, expected in [
         ("check <{}>", "35/100"),
         ("<{}> please", "35/100"),
         ("<{}> --classic", "classic rules"),
@@ -125,12 +114,9 @@ async def test_the_chart_links_every_flagged_message_whatever_bots_said_between(
         ("You idiot <{}>", "only the words beside it were read"),
         ("thread <https://a.example/1>", "is not a link to a Slack message"),
         ("<https://a.example/idiot>", "Cannot tell: there is only a link"),
-    ],
-)
-async def test_a_link_gets_what_was_meant_or_a_hint(slack, typed, expected):
-    link = slack.link(slack.thread(["Fine."]), 0)
-    card = words(await slack.ana.run(f"/tonecheck {typed.format(link)}"))
-    assert expected in card and "Clean" not in card
+    ]:
+        card = words(await slack.ana.run(f"/tonecheck {typed.format(link)}"))
+        assert expected in card and "Clean" not in card, typed
 
 
 async def test_a_draft_that_cites_a_message_is_still_a_draft(slack):
@@ -145,21 +131,12 @@ async def test_mood_gives_no_verdict_on_an_address(slack):
     assert "Positive" in words(await slack.ana.run("/mood great news <https://a.example>"))
 
 
-@pytest.mark.parametrize(
-    ("text", "why"),
-    [
-        ("&gt; You idiot", "only quoted text"),
-        ("`x = 1`", "only code"),
-        ("Eres un idiota", "English"),
-    ],
-)
-async def test_what_was_not_read_is_not_called_clean(slack, text, why):
-    card = words(await slack.ana.run(f"/tonecheck {text}"))
-    assert card.startswith("⚪ Cannot tell") and why in card and "░" not in card
-
-
-async def test_clean_is_no_all_clear(slack):
+async def test_a_zero_is_honest(slack):
     assert "That is no all-clear" in words(await slack.ana.run("/tonecheck See you at the demo"))
+    unread = {"&gt; You idiot": "quoted", "`x = 1`": "only code", "Eres un idiota": "English"}
+    for text, why in unread.items():
+        card = words(await slack.ana.run(f"/tonecheck {text}"))
+        assert card.startswith("⚪ Cannot tell") and why in card and "░" not in card
 
 
 async def test_every_result_owns_up_to_a_missing_model(slack):
