@@ -34,7 +34,7 @@ _NO_FONT = "No font is installed for {} text. The rows are numbered in the repor
 
 _WIDTH, _HEIGHT = 1920, 1080
 _LEFT, _RIGHT, _TOP = 70, 1850, 210
-_BAR_START, _BAR_END = 600, 1070
+_WIDEST_NAME, _GUTTER, _BAR_END = 510, 24, 1070
 _COLUMNS = {Label.POSITIVE: 1135, Label.NEUTRAL: 1235, Label.NEGATIVE: 1335}
 _RATIO, _BASIS = 1455, 1545
 _FOOTER_LINE = 25
@@ -100,9 +100,12 @@ class _Slide:
 
     def png(self) -> bytes:
         self._heading()
-        for number, entry in enumerate(self._table.entries):
-            band = _Band(_TOP + number * self._row_height, self._row_height)
-            self._row(band, entry, self._titles[number])
+        entries = self._table.entries
+        bands = [_Band(_TOP + n * self._row_height, self._row_height) for n in range(len(entries))]
+        rows = list(zip(bands, self._titles, entries, strict=True))
+        widest = max((self._name(*row) for row in rows), default=0)
+        for band, _, entry in rows:
+            self._row(band, _LEFT if band.is_roomy else _LEFT + widest + _GUTTER, entry)
         for number, line in enumerate(reversed(self._footer)):
             y = self._height - _FOOTER_LINE * (number + 1.6)
             self._canvas.write(_LEFT, y, line, 18, colour=GREY, room=_RIGHT - _LEFT)
@@ -119,14 +122,17 @@ class _Slide:
         canvas.write(_BASIS, y, "Basis", 19)
         canvas.paint(_LEFT, _TOP, _RIGHT - _LEFT, 2, color=INK)
 
-    def _row(self, band: _Band, entry: Entry, title: str) -> None:
-        canvas, y = self._canvas, band.title_middle
-        start = _LEFT if band.is_roomy else _BAR_START
-        room = (_RIGHT if band.is_roomy else _BAR_START - 20) - _LEFT
-        detail = self._table.detail(entry)
+    def _name(self, band: _Band, title: str, entry: Entry) -> float:
+        """Returns the width that it took. Short names leave more for the bars."""
+        canvas, y, detail = self._canvas, band.title_middle, self._table.detail(entry)
+        room = _RIGHT - _LEFT if band.is_roomy else _WIDEST_NAME
         lift = 0.58 * band.size if detail else 0
         canvas.write(_LEFT, y - lift, title, band.size, bold=band.is_roomy, room=room)
         canvas.write(_LEFT, y + lift, detail, band.small, colour=GREY, room=room)
+        return min(max(canvas.width(title, band.size), canvas.width(detail, band.small)), room)
+
+    def _row(self, band: _Band, start: float, entry: Entry) -> None:
+        canvas = self._canvas
         if entry.tally and entry.tally.counts.counted:
             self._bar(band, start, entry.tally.counts)
             self._figures(band, entry.tally)

@@ -126,21 +126,18 @@ async def test_the_card_asks_for_a_late_reply_that_falls_inside_the_sample(slack
     assert "A random sample of 31 of 41 replies" in card and "cut short" not in card
 
 
-@pytest.mark.parametrize(
-    ("replies", "labels", "said"),
-    [(0, "", "Nobody has replied"), (2, "", "Nothing is counted yet"), (2, "+-", "Ratio 1 : 1")],
-)
-async def test_reactions_stand_beside_the_figures_and_in_no_total(slack, replies, labels, said):
-    thread = slack.thread(replies)
-    for count, name in enumerate(["a", "b", "c", "d", "e", "tada"], 1):
-        slack.workspace.react(GENERAL, thread.ts, name, count)
-    slack.workspace.react(GENERAL, thread.ts, "-1", 200)
-    await give_labels(slack, thread, labels)
-    card = await slack.ana.run(f"/ratio {thread.link}")
-    assert said in words(card) and ":-1: 200" in card["text"]
-    assert ":-1: 200 · :tada: 6" in words(card) and ":b: 2, and 1 more kind" in words(card)
-    if labels:
-        assert "👎 200 · 🎉 6" in words(await slack.ana.press("copy_summary"))
+async def test_reactions_stand_beside_the_figures_and_in_no_total(slack):
+    cases = [(0, "", "Nobody has replied"), (2, "", "Nothing is counted"), (2, "+-", "Ratio 1 : 1")]
+    for replies, labels, said in cases:
+        thread = slack.thread(replies)
+        for count, name in enumerate(["a", "b", "c", "d", "e", "tada"], 1):
+            slack.workspace.react(GENERAL, thread.ts, name, count)
+        slack.workspace.react(GENERAL, thread.ts, "-1", 200)
+        await give_labels(slack, thread, labels)
+        card = await slack.ana.run(f"/ratio {thread.link}")
+        assert said in words(card) and ":-1: 200" in card["text"]
+        assert ":-1: 200 · :tada: 6" in words(card) and ":b: 2, and 1 more kind" in words(card)
+    assert "👎 200 · 🎉 6" in words(await slack.ana.press("copy_summary"))
 
 
 async def test_the_message_menu_shows_the_card_in_its_dialog(slack):

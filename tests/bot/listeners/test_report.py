@@ -3,8 +3,6 @@ import csv
 import io
 from datetime import UTC, datetime, timedelta
 
-import pytest
-
 from bot.listeners import report
 from bot.services import tables
 from core.storage import rows
@@ -121,11 +119,9 @@ async def test_a_slow_report_says_how_far_it_has_come(slack, monkeypatch):
     assert "read 0 of 1 thread" in words(next(iter(slack.ana.screen.private.values())))
 
 
-@pytest.mark.parametrize(
-    ("text", "said"), [("", "no threads in the last 90 days"), ("May", "“May” is not a link")]
-)
-async def test_with_nothing_to_report(slack, text, said):
-    assert said in words(await slack.ana.run(f"/ratio report {text}"))
+async def test_with_nothing_to_report(slack):
+    assert "no threads in the last 90 days" in words(await slack.ana.run("/ratio report"))
+    assert "“May” is not a link" in words(await slack.ana.run("/ratio report May"))
 
 
 async def test_compare_names_its_threads_and_warns_only_about_different_days(slack, monkeypatch):

@@ -40,9 +40,7 @@ def test_a_bars_parts_are_in_proportion_and_far_apart_in_grey():
 
 
 def test_any_title_is_drawn_in_silence_and_alike_from_any_thread(capfd):
-    odd = table(
-        "word " * 9000, "$5 \\frac{$ 🎉👍🏽", "新しい制度", "سياسة جديدة", "नई नीति", "\0\ud800"
-    )
+    odd = table("$5 \\frac{$ 🎉👍🏽 \0\ud800 新しい制度", "नई नीति " + "سياسة جديدة " * 3000)
     with ThreadPoolExecutor() as threads:
         first, second = threads.map(draw, [odd, odd])
     assert first == second and capfd.readouterr() == ("", "")

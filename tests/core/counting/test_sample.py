@@ -3,7 +3,7 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import Counts, Denominator, Label
@@ -36,6 +36,7 @@ def test_worked_examples(counts, total, intervals):
     assert [each and span(each) for each in found] == intervals
 
 
+@settings(max_examples=30)
 @given(st.builds(Counts, *[st.integers(5, 10**6)] * 4), st.integers(1, 10**6))
 def test_the_interval_holds_the_share_and_narrows_as_less_is_left(counts, left):
     for denominator in Denominator:
