@@ -9,7 +9,7 @@ from core.errors import StorageError
 from core.storage.database import Database
 
 # Labels wait for as long as either step takes.
-_MOST_BYTES_TO_REBUILD = 30_000_000
+_MOST_BYTES_TO_REBUILD = 20_000_000
 _READER_WAIT_MS = 100
 _TRIES = 5
 

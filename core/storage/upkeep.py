@@ -110,10 +110,9 @@ class Upkeep(Rows):
 
 
 def _deleting_a_batch(table: Table, among: Select[Any]) -> Delete:
-    """The condition stands twice, or PostgreSQL would delete a row that changed as it waited."""
-    assert among.whereclause is not None
-    some = among.with_only_columns(*table.primary_key).limit(BATCH).correlate(None)
-    return table.delete().where(among.whereclause, tuple_(*table.primary_key).in_(some))
+    """Locking makes PostgreSQL look again at a row that changed while it waited."""
+    some = among.with_only_columns(*table.primary_key).limit(BATCH).with_for_update()
+    return table.delete().where(tuple_(*table.primary_key).in_(some.correlate(None)))
 
 
 def _clashes(workspace: str, to: str, db: Connection) -> int:

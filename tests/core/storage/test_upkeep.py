@@ -3,6 +3,7 @@ import random
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
+import psycopg
 import pytest
 
 from core import Counts, Label
@@ -13,6 +14,7 @@ from core.storage.store import Store
 from core.storage.summaries import Post
 from core.storage.tables import SCHEMA
 from core.threads import ThreadRef
+from tests.harness import until
 
 THREAD = ThreadRef("T1", "C1", "1700000000.000100")
 ORGANISATION = THREAD._replace(workspace="E1")
@@ -102,3 +104,16 @@ async def test_a_move_keeps_every_row_and_the_later_of_two_labels(store):
     assert await store.sharing(ORGANISATION) == {"U1", "U2"}
     assert await store.claim_summary(ORGANISATION, "U1", "b", MINUTE) == Post("5.5")
     assert await store.move("T1", "E1") == (0, 0)
+
+
+async def test_expiry_spares_a_label_that_is_given_anew_while_it_waits(postgres_url):
+    with closing(Database(postgres_url)) as database, psycopg.connect(postgres_url) as other:
+        database.migrate()
+        store = Store(database)
+        await fill(store, "U1", labels=1)
+        other.execute("UPDATE labels SET labelled_at = '2999-01-01'")
+        expiry = asyncio.create_task(store.expire(datetime.now(UTC)))
+        mine = "SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+        await until(lambda: other.execute(mine).fetchone())
+        other.commit()
+        assert await expiry == 0
