@@ -27,7 +27,7 @@ def listing_threads(messages: Sequence[str], folder: Path) -> None:
 
 
 def _export(messages: Sequence[str], count: int, folder: Path) -> Path:
-    """The hardest shape for memory: one channel, and every message in a short thread."""
+    """Hard on memory: one channel, and every message in a short thread."""
     path = folder / f"export-{count}.zip"
     with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("channels.json", json.dumps([{"id": "C1", "name": "general"}]))

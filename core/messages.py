@@ -52,7 +52,7 @@ def message_from(raw: RawMessage, people: Container[str | None] = ()) -> Message
         edited_ts=(raw.get("edited") or {}).get("ts"),
         files=tuple(file.get("name") or "a file" for file in raw.get("files") or () if file),
         forwarded=tuple(_forwarded(raw.get("attachments") or ())),
-        reactions=_reactions(raw.get("reactions") or ()),
+        reactions=_reactions(raw["reactions"]) if raw.get("reactions") else (),
     )
 
 

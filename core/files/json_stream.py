@@ -52,12 +52,13 @@ class Document:
         self._buffer = without_mark(file.read(_CHUNK))
         self._at = 0
         self._line, self._column = 1, 1  # of the buffer's start
+        self.is_bare = self._peek() == "["
 
     def __iter__(self) -> Iterator[Any]:
         if self._peek() == "{":
             for _ in self._members("}"):
                 yield from self._pair()
-        elif self._peek() == "[":
+        elif self.is_bare:
             yield from self._records()
         elif self._peek():
             self._value()

@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from pathlib import Path, PurePath, PurePosixPath
+from pathlib import Path
 from typing import IO, Any
 
 from core.errors import InputError
@@ -55,15 +55,15 @@ class Export:
 
     def add(self, path: Path, *, is_alone: bool) -> None:
         if path.is_dir():
-            self._add_all(path, list(self._in_folder(path)))
+            self._add_all(path, self._in_folder(path))
             if any(_DAY.fullmatch(file.name) for file in path.glob("*.json")):
                 self._read_lists_in(path.resolve().parent)
         elif path.suffix.lower() == ".zip":
             self._add_all(path, self._in_zip(path))
         else:
-            self.lone_file = self._source(path) if is_alone else None
             folder = path.parent.resolve()
-            self._add_messages(folder / path.name, self._source(path))
+            self.lone_file = self._source(path) if is_alone else None
+            self._add_messages(folder, path.name, self._source(path))
             self._read_lists_in(folder.parent if _DAY.fullmatch(path.name) else folder)
 
     def channels(self, name_or_id: str | None = None) -> list[Channel]:
@@ -84,35 +84,35 @@ class Export:
     def _source(self, path: Path) -> Source:
         return Source(str(path), partial(self._opener, path))
 
-    def _in_folder(self, folder: Path) -> Iterator[tuple[PurePath, Source]]:
+    def _in_folder(self, folder: Path) -> Iterator[tuple[str, Source]]:
         def refuse(error: OSError) -> None:
             raise InputError(f"{error.filename} cannot be read: {error.strerror}.")
 
-        for parent, _, names in os.walk(folder, onerror=refuse):
-            for name in names:
-                path = Path(parent, name)
-                if _is_wanted((inside := path.relative_to(folder)).as_posix()) and path.is_file():
+        for parent, folders, names in os.walk(folder, onerror=refuse):
+            folders.sort()
+            for path in (Path(parent, name) for name in sorted(names)):
+                if _is_wanted(inside := path.relative_to(folder).as_posix()) and path.is_file():
                     yield inside, self._source(path)
 
-    def _in_zip(self, path: Path) -> list[tuple[PurePath, Source]]:
+    def _in_zip(self, path: Path) -> Iterator[tuple[str, Source]]:
         with self._source(path).blamed():
             file = self._stack.enter_context(self._opener(path))
             archive = open_zip(file, "If it unpacks, give the folder instead.")
-            named = {each.filename.replace("\\", "/"): each for each in archive.infolist()}
-            members = {PurePosixPath(n.lstrip("/")): m for n, m in named.items() if _is_wanted(n)}
+            named = ((each.filename.replace("\\", "/"), each) for each in archive.infolist())
+            members = {name: member for name, member in named if _is_wanted(name)}
             require_unpackable(members.values(), MOST_BYTES)
-        return [
-            (name, Source(f"{path}/{name}", partial(open_member, archive, member)))
-            for name, member in members.items()
-        ]
+        # A folder's own files come before its folders', as in `os.walk`.
+        for name in sorted(members, key=lambda name: name.rpartition("/")):
+            yield name, Source(f"{path}/{name}", partial(open_member, archive, members[name]))
 
-    def _add_all(self, root: Path, members: list[tuple[PurePath, Source]]) -> None:
+    def _add_all(self, root: Path, members: Iterable[tuple[str, Source]]) -> None:
         place, found = root.resolve(), False
-        for inside, source in sorted(members, key=lambda member: member[0].parts):
-            if inside.name in _USER_LISTS + _CHANNEL_LISTS:
-                self._read_list(inside.name, source)
+        for inside, source in members:
+            folder, _, name = inside.rpartition("/")
+            if name in _USER_LISTS + _CHANNEL_LISTS:
+                self._read_list(name, source)
             elif holds_slack_messages(source, self.encoding):
-                self._add_messages(place / inside, source)
+                self._add_messages(place / folder.lstrip("/"), name, source)
                 found = True
         if not found:
             raise InputError(
@@ -120,19 +120,20 @@ class Export:
                 "a .json file for each day. To read a table inside it, give that file itself."
             )
 
-    def _add_messages(self, path: PurePath, source: Source) -> None:
-        if _DAY.fullmatch(path.name):
-            key, channel = str(path.parent), Channel(path.parent.name.removesuffix(".zip"))
+    def _add_messages(self, folder: Path, name: str, source: Source) -> None:
+        if _DAY.fullmatch(name):
+            key, channel = str(folder), Channel(folder.name.removesuffix(".zip"))
         else:
             about = self._envelope(source)
-            key = about.get("channel_id") or str(path)
-            channel = Channel(about.get("name") or path.stem, about.get("channel_id"))
+            key = about.get("channel_id") or str(folder / name)
+            channel = Channel(about.get("name") or Path(name).stem, about.get("channel_id"))
         self._channels.setdefault(key, channel).files.append(source)
 
     def _envelope(self, source: Source) -> dict[str, str]:
         with source.open_text(self.encoding) as file:
-            for _ in (document := Document(file)):
-                if not document.envelope or "name" in document.envelope:
+            document = Document(file)
+            for _ in document:  # the keys that name the channel may follow its messages
+                if document.is_bare or "name" in document.envelope:
                     break
             return document.envelope
 

@@ -42,7 +42,7 @@ class Listed(NamedTuple):
 @dataclass(slots=True)
 class _Tally:
     replies: int = 0
-    opening: str | None = None
+    opening: bytes | None = None  # one emoji would make a str four times the size
 
 
 def chosen_posts(export: Export, choice: Choice, notes: Notes) -> Iterator[tuple[Channel, Post]]:
@@ -65,7 +65,10 @@ def threads_of(export: Export, choice: Choice, notes: Notes) -> Iterator[Listed]
         tallies = _tallies(export, channel, notes)
         for ts in sorted(tallies, key=_moment):
             if choice.thread in (None, ts):
-                yield Listed(channel.name, ts, tallies[ts].replies, tallies[ts].opening)
+                replies, opening = tallies[ts].replies, tallies[ts].opening
+                yield Listed(
+                    channel.name, ts, replies, None if opening is None else opening.decode()
+                )
 
 
 def _tallies(export: Export, channel: Channel, notes: Notes) -> dict[str, _Tally]:
@@ -92,8 +95,9 @@ def _tallies(export: Export, channel: Channel, notes: Notes) -> dict[str, _Tally
     return tallies
 
 
-def _opening(message: Message, export: Export) -> str:
-    return clipped(" ".join(shown(message.whole, export.names).split()), _OPENING)
+def _opening(message: Message, export: Export) -> bytes:
+    words = " ".join(shown(message.whole, export.names).split())
+    return clipped(words, _OPENING).encode(errors="replace")
 
 
 def _thread(export: Export, channels: list[Channel], ts: str) -> tuple[Channel, list[Post]]:

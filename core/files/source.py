@@ -51,7 +51,7 @@ class Notes:
             yield f"Left out {counted(total, 'message')}: {listed(reasons)}."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Source:
     name: str
     opener: Callable[[], AbstractContextManager[IO[bytes]]]

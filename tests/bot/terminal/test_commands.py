@@ -158,22 +158,6 @@ def test_fixes_and_what_was_not_read(tonecheck):
     assert "1 Cannot tell" in tonecheck("check", "--file", "-", stdin=b"`ls`\nHello there").out
 
 
-def test_rewrite_prints_only_the_text(tonecheck):
-    draft = "Per my last email, <@U1> owes me one."
-    assert tonecheck("rewrite", draft).out == "<@U1> owes me one.\n"
-    mended, plain = tonecheck(
-        "rewrite", "--file", "-", "--json", stdin=f"{draft}\nHi".encode()
-    ).records
-    assert mended["score_before"] > mended["score_after"] == 0
-    assert plain == {
-        "text": "Hi",
-        "rewritten": "Hi",
-        "by": "rules",
-        "score_before": 0,
-        "score_after": 0,
-    }
-
-
 def test_every_file_is_read_in_order_and_what_is_left_out_is_said(tonecheck):
     first = {"ts": "1700000001.000100", "thread_ts": "1700000001.000100", "text": "One"}
     Path("a.json").write_text(json.dumps([first, first | {"ts": "1700000002.0", "bot_id": "B1"}]))

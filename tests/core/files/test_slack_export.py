@@ -107,7 +107,7 @@ def test_names_in_utf_8_that_the_zip_does_not_declare():
 def test_slackdump_nests_replies_and_repeats_messages():
     edited = said(2, "Reply", edited={"ts": "1700000050.000000"})
     parent = said(1, "News", slackdump_thread_replies=[said(1, "News"), edited, said(2, "Repyl")])
-    dump = {"channel_id": "C1", "messages": [said(3, "Alone"), parent], "name": "team"}
+    dump = {"messages": [said(3, "Alone"), parent], "channel_id": "C1", "name": "team"}
     for path in (unpacked({"C1.json": dump}), "export/C1.json"):
         assert list(files(path).messages()) == ["News", "Reply", "Alone"]
         assert list(files(path, channel="team").threads()) == [("team", FIRST, 1, "News")]
