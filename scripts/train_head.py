@@ -1,92 +1,118 @@
-"""Train the semantic pack's head from a labelled file."""
+"""Train the semantic pack's head from labelled files."""
 
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from random import Random
+from typing import Annotated
 
 import numpy as np
 import typer
-from numpy.typing import NDArray
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import GroupKFold
+from training_examples import harmless_example, labelled_examples
+from training_loop import KINDS, tune
 
 from bot.settings import RuleSettings
-from bot.terminal.files import read_examples, read_threads
 from core.errors import InputError
-from core.tone.detectors.model.encoder import Encoder
-from core.tone.detectors.model.reader import Head, sentences_of
+from core.files.reading import Files
+from core.tone.detectors.model.download import encoder_files
+from core.tone.detectors.model.encoder import Encoder, Vocabulary
+from core.tone.detectors.model.heads import Calibration, TunedHead
+from core.tone.detectors.model.scoring import sharpest_sentences
+from core.tone.detectors.model.weights import Floats, read_weights
 from core.tone.draft import Draft
 
-FOLDS = 5
-REGULARISATION = 0.5
+FEWEST_THREADS = 10
+HELD_OUT_SHARE = 0.2
+SHARP_WEIGHT = 2  # real sharp texts are few beside the model-written ones
+SURE_SHARE = 1 / 8  # of the false alarms, the share that may get the rule's `sure_weight`
+ENOUGH_TO_PROVE = 1_000  # harmless texts
+LOWEST_THRESHOLD, LOWEST_SURE = -1.5, 2.0  # log-odds: a confidence of 0.18, and of 0.88
 
-
-class Example(NamedTuple):
-    sentences: NDArray[np.float32]
-    label: bool
+_NOTHING_TO_READ = -20.0
 
 
 def main(
     labelled: Annotated[
         Path, typer.Argument(help="text, label (1 or 0) and thread, in .csv or .jsonl")
     ],
-    head: Annotated[Path, typer.Argument(help="The JSON file to write.")],
+    head: Annotated[Path, typer.Argument(help="The file to write, such as ours.safetensors.")],
     also: Annotated[
-        Path | None, typer.Option(help="More text and label, only to learn from.")
+        list[Path] | None, typer.Option(help="More text and label, or a folder of such files.")
+    ] = None,
+    harmless: Annotated[
+        list[Path] | None, typer.Option(help="Everyday text with no labels, to learn from.")
+    ] = None,
+    threshold_on: Annotated[
+        Path | None, typer.Option(help="Everyday text to set the threshold on, never learned from.")
     ] = None,
     false_alarms: Annotated[
-        float, typer.Option(min=0, max=1, help="The share of label 0 that the head may flag.")
+        float, typer.Option(min=0, max=1, help="The share of harmless text that the head may flag.")
     ] = 0.08,
     seed: int = 0,
 ) -> None:
-    """Fit the head, and set its threshold on threads that each trial fit has not seen."""
-    threads = list(read_threads(labelled))
-    encoder = Encoder(RuleSettings.read().tonecheck_encoder)
-    examples, extra = embed(labelled, encoder), embed(also, encoder) if also else []
-    for label in (True, False):
-        if (
-            len({t for t, each in zip(threads, examples, strict=True) if each.label == label})
-            < 2 * FOLDS
-        ):
-            raise InputError(f"Each label must occur in at least {2 * FOLDS} threads.")
+    """Tune the encoder, and set the threshold on text that it has not seen.
 
-    scores = np.zeros(len(examples))
-    for seen, unseen in GroupKFold(FOLDS, shuffle=True, random_state=seed).split(
-        threads, groups=threads
-    ):
-        weights, bias = fit([examples[i] for i in seen] + extra)
-        scores[unseen] = [(examples[i].sentences @ weights).max(initial=-99) + bias for i in unseen]
-    labels = np.array([each.label for each in examples])
-    threshold = np.quantile(scores[~labels], 1 - false_alarms)
+    Without --threshold-on, a fifth of LABELLED's threads are set aside for that.
+    """
+    if not head.parent.is_dir():
+        raise InputError(f"{head} cannot be written: there is no such folder.")
+    if threshold_on is None:
+        calm, sharp = set_aside(labelled, Random(seed))
+    else:
+        calm, sharp = list(Files([threshold_on]).messages()), []
+    files = encoder_files(RuleSettings.read().tonecheck_encoder)
+    vocabulary, unseen = Vocabulary(files.tokenizer), frozenset(calm + sharp)
+    examples = list(
+        labelled_examples(labelled, vocabulary, sharp_weight=SHARP_WEIGHT, leave_out=unseen)
+    )
+    for path in also or ():
+        for file in sorted(path.glob("*.jsonl")) if path.is_dir() else [path]:
+            examples += labelled_examples(file, vocabulary, leave_out=unseen)
+    if not calm or len({bool(each.suspects) for each in examples}) < 2:
+        raise InputError("Too little is left to learn from: give more, and more varied, texts.")
+    everyday = (text for text in Files(harmless or []).messages() if text not in unseen)
+    chat = [each for text in everyday for each in harmless_example(text, vocabulary)]
 
-    weights, bias = fit(examples + extra)
-    trained = Head(threshold=round(threshold - bias, 4), weights=weights.round(4).tolist())
-    head.write_text(trained.model_dump_json() + "\n", encoding="utf-8")
+    network = tune(read_weights(files.model), examples, chat, seed)
+    adapters, output = network.adapters(), network.output.numpy(force=True)
+    encoder = Encoder(files, adapters)
+    calibration = calibrate(log_odds(calm, encoder, output), false_alarms)
+    TunedHead(adapters, output, calibration).write(head)
     print(
-        f"Cross-validated by thread: AUC {roc_auc_score(labels, scores):.2f}, "
-        f"{(scores[labels] > threshold).mean():.0%} caught at {false_alarms:.0%} false alarms."
+        f"Wrote {head}. It flags at most {false_alarms:.1%} of {len(calm):,} unseen harmless texts."
+    )
+    if sharp:
+        caught = np.mean(log_odds(sharp, encoder, output) > calibration.threshold)
+        print(f"It catches {caught:.0%} of the {len(sharp):,} sharp texts in those threads.")
+
+
+def set_aside(labelled: Path, random: Random) -> tuple[list[str], list[str]]:
+    """The harmless and the sharp texts of some whole threads, since near-twins sit in each."""
+    rows = list(Files([labelled]).examples("thread"))
+    for label in (False, True):
+        if len({row.extras for row in rows if row.should_flag == label}) < FEWEST_THREADS:
+            raise InputError(f"Each label must occur in at least {FEWEST_THREADS} threads.")
+    threads = sorted({row.extras for row in rows})
+    chosen = set(random.sample(threads, round(HELD_OUT_SHARE * len(threads))))
+    held = [row for row in rows if row.extras in chosen]
+    return [r.text for r in held if not r.should_flag], [r.text for r in held if r.should_flag]
+
+
+def calibrate(harmless: Floats, false_alarms: float) -> Calibration:
+    threshold, sure = np.quantile(harmless, [1 - false_alarms, 1 - SURE_SHARE * false_alarms])
+    return Calibration(
+        threshold=round(max(threshold, LOWEST_THRESHOLD), 3),
+        sure=round(max(sure, LOWEST_SURE), 3),
+        proven=len(harmless) >= ENOUGH_TO_PROVE,
+        kinds=KINDS,
     )
 
 
-def embed(path: Path, encoder: Encoder) -> list[Example]:
-    rows = [(list(sentences_of(Draft(text))), label) for text, label in read_examples(path)]
-    vectors = encoder.embed([sentence for sentences, _ in rows for sentence in sentences])
-    ends = np.cumsum([len(sentences) for sentences, _ in rows], dtype=int)
-    return [
-        Example(vectors[end - len(s) : end], label)
-        for (s, label), end in zip(rows, ends, strict=True)
-    ]
-
-
-def fit(examples: Sequence[Example]) -> tuple[NDArray[Any], float]:
-    """Every sentence takes its message's label."""
-    sentences = np.vstack([each.sentences for each in examples]).astype(float)
-    labels = [each.label for each in examples for _ in each.sentences]
-    model = LogisticRegression(C=REGULARISATION, class_weight="balanced", max_iter=1000)
-    model.fit(sentences, labels)
-    return model.coef_[0], float(model.intercept_[0])
+def log_odds(texts: Sequence[str], encoder: Encoder, output: Floats) -> Floats:
+    """Each text's sharpest sentence, scored just as the product scores it."""
+    found = sharpest_sentences([Draft(text) for text in texts], encoder, output)
+    scores = [max((s.log_odds for s in each), default=_NOTHING_TO_READ) for each in found]
+    return np.array(scores, np.float32)
 
 
 if __name__ == "__main__":

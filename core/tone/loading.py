@@ -8,7 +8,6 @@ from pydantic import ValidationError
 
 from core.errors import InputError
 from core.tone.detectors import Detector
-from core.tone.detectors.custom import CustomDetector
 from core.tone.draft import keys_of
 from core.tone.engine import Pack
 from core.tone.naming import id_of, suggest_rule
@@ -168,11 +167,6 @@ def _spelled(text: str) -> str:
 
 
 def _model(rule: ModelRule, encoder: Path | None) -> Detector:
-    try:
-        from core.tone.detectors.model.reader import SemanticReader
-    except ImportError:
-        raise InputError(
-            "These rules need the semantic extra: install tonecheck again from its folder "
-            'with `uv tool install ".[semantic]"`, or choose the workplace rules.'
-        ) from None
-    return CustomDetector(rule, SemanticReader.load(rule.head, encoder))
+    from core.tone.detectors.model.detector import load_detector  # slow, so only when wanted
+
+    return load_detector(rule, encoder)

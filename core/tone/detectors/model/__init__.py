@@ -1,1 +1,1 @@
-"""The learned signal. It needs the `semantic` extra, so it is imported only on demand."""
+"""The learned signal. Its libraries are slow to load, so it is imported only on demand."""

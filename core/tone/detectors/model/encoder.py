@@ -1,64 +1,82 @@
-"""all-MiniLM-L6-v2 on ONNX Runtime. The model comes to the text, and no text leaves."""
+"""all-MiniLM-L6-v2 on ONNX Runtime, as it comes or with a head's adapters merged in."""
 
-import logging
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from numpy.typing import NDArray
-from tokenizers import Tokenizer, Truncation
+from tokenizers import Tokenizer
 
 from core.errors import InputError
+from core.tone.detectors.model.download import MODEL, EncoderFiles
+from core.tone.detectors.model.weights import Floats, linear_layers, read_weights
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
+START, END = 101, 102  # BERT's [CLS] and [SEP]. Its padding is 0
 
-_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # the one that the head was trained on
-_FILES = ("tokenizer.json", "onnx/model.onnx")
-_MOST_TOKENS = 256
-_TOKENS_A_BATCH = 512  # a larger batch is no faster, and ONNX Runtime keeps its memory
+_TOKENS_A_BATCH = 256  # a larger batch is no faster, and ONNX Runtime keeps its memory
+
+
+class Adapter(NamedTuple):
+    """A low-rank change to one linear layer: `down @ up` is added to its matrix."""
+
+    down: Floats
+    up: Floats
+
+
+class Vocabulary:
+    def __init__(self, tokenizer_file: Path) -> None:
+        with _undamaged(tokenizer_file):
+            tokenizer = Tokenizer.from_file(str(tokenizer_file))
+            tokenizer.padding = tokenizer.truncation = None
+            self._tokenizer = tokenizer.compile()
+
+    def tokens(self, text: str) -> list[int]:
+        clean = text.encode(errors="replace").decode()
+        encoding = self._tokenizer.encode(
+            clean, add_special_tokens=False, encode_special_tokens=True
+        )
+        return list(encoding.ids)
 
 
 class Encoder:
-    def __init__(self, folder: Path | None = None) -> None:
-        """Read the model from `folder`, or from the hub's cache, downloading it the first time."""
-        tokenizer_file, model_file = (
-            _in_folder(folder, n) if folder else _fetch(n) for n in _FILES
-        )
+    def __init__(self, files: EncoderFiles, adapters: Sequence[Adapter] = ()) -> None:
+        self.vocabulary = Vocabulary(files.tokenizer)
         options = onnxruntime.SessionOptions()
         # Spinning threads would take the processor from the event loop between texts.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         onnxruntime.disable_telemetry_events()
-        try:
-            tokenizer = Tokenizer.from_file(tokenizer_file)
-            tokenizer.padding = None
-            tokenizer.truncation = Truncation(max_length=_MOST_TOKENS)
-            self._tokenizer = tokenizer.compile()
+        with _undamaged(files.model):
+            # The session borrows these for as long as it lives.
+            self._tuned = _merged(files.model, adapters) if adapters else {}
+            for name, matrix in self._tuned.items():
+                options.add_initializer(name, matrix)
             self._session = onnxruntime.InferenceSession(
-                model_file, options, providers=["CPUExecutionProvider"]
+                files.model,
+                options,
+                providers=["CPUExecutionProvider"],
+                disabled_optimizers=["AttentionFusion"],  # it would join the untuned matrices
             )
-        except Exception as error:  # ONNX Runtime's errors share no narrower base
-            raise InputError(
-                f"The model in {Path(tokenizer_file).parent} is damaged: "
-                f"delete that folder and download {MODEL} again."
-            ) from error
 
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One unit vector for each text."""
-        clean = [text.encode(errors="replace").decode() for text in texts]
-        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch(clean)]
-        vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
-        for batch in _batches([len(ids) for ids in tokens]):
-            ids = np.zeros((len(batch), len(tokens[batch[-1]])), np.int64)
-            for row, i in enumerate(batch):
-                ids[row, : len(tokens[i])] = tokens[i]
-            mask = (ids != 0).astype(np.int64)
-            inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
-            summed = (self._session.run(None, inputs)[0] * mask[..., None]).sum(axis=1)
-            vectors[batch] = summed / np.linalg.norm(summed, axis=1, keepdims=True)
-        return vectors
+    def encode(self, texts: Sequence[Sequence[int]]) -> Iterator[tuple[int, Floats]]:
+        """Each text's position, and a vector for each of its tokens, START and END among them."""
+        for batch in _batches([len(tokens) + 2 for tokens in texts]):
+            ids = np.zeros((len(batch), len(texts[batch[-1]]) + 2), np.int64)
+            for row, i in zip(ids, batch, strict=True):
+                row[: len(texts[i]) + 2] = START, *texts[i], END
+            inputs = {"input_ids": ids, "attention_mask": np.sign(ids), "token_type_ids": 0 * ids}
+            for vectors, i in zip(self._session.run(None, inputs)[0], batch, strict=True):
+                yield i, vectors[: len(texts[i]) + 2]
+
+
+def _merged(model_file: Path, adapters: Sequence[Adapter]) -> dict[str, onnxruntime.OrtValue]:
+    weights = read_weights(model_file)
+    return {
+        name: onnxruntime.OrtValue.ortvalue_from_numpy(weights[name] + down @ up)
+        for name, (down, up) in zip(linear_layers(weights), adapters, strict=True)
+    }
 
 
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
@@ -73,20 +91,11 @@ def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
         yield batch
 
 
-def _in_folder(folder: Path, name: str) -> str:
-    if not (path := folder.expanduser() / name).is_file():
-        raise InputError(f"Set TONECHECK_ENCODER to a copy of {MODEL}: {path} is missing.")
-    return str(path)
-
-
-def _fetch(name: str) -> str:
-    if isinstance(cached := try_to_load_from_cache(MODEL, name, revision=_REVISION), str):
-        return cached
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # it warns at every retry
+@contextmanager
+def _undamaged(file: Path) -> Iterator[None]:
     try:
-        return hf_hub_download(MODEL, name, revision=_REVISION)
-    except Exception as error:  # the hub passes on whatever its HTTP client raises
+        yield
+    except Exception as error:  # these libraries' errors share no narrower base
         raise InputError(
-            f"{MODEL} could not be downloaded from huggingface.co: check the network, "
-            "or set TONECHECK_ENCODER to a folder that holds a copy."
+            f"{file} is damaged or is not from {MODEL}: delete its folder and download that again."
         ) from error

@@ -1,37 +1,97 @@
 import json
-import os
-import socket
-import subprocess
-import sys
-from importlib.util import find_spec
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from core import InputError, load_pack
-from tests.harness import TONECHECK, words
+from core.tone.detectors.model.detector import TunedDetector
+from core.tone.detectors.model.download import encoder_files
+from core.tone.detectors.model.encoder import DIMENSIONS, Encoder
+from core.tone.detectors.model.heads import Calibration, TunedHead, read_head
+from core.tone.draft import Draft
+from tests.harness import words
 
-ROOT = Path(__file__).parents[5]
 PROBES = json.loads(Path(__file__).with_name("harmless_probes.json").read_text())["probes"]
 SHARP = "Your so-called expertise has only ever held this project back."
+FILLER = [
+    "The build finished at noon.",
+    "I moved the notes into the shared folder.",
+    "The venue has confirmed the room for Thursday.",
+    "Could you add your dates to the sheet when you get a chance?",
+    "We had twelve sign-ups this week.",
+]
 
 
 @pytest.fixture(scope="module")
 def pack():
-    if not find_spec("onnxruntime"):
-        pytest.skip("left out the semantic pack: add --extra semantic")
     return load_pack("semantic")
 
 
-def test_it_names_the_sentence_and_stays_mild(pack):
+@pytest.fixture(scope="module")
+def encoder():
+    return Encoder(encoder_files(None))
+
+
+def findings(rule, encoder, *, logits, proven=True):
+    """What a head finds if it gives every sentence these logits."""
+    output = np.vstack([np.zeros((2 * DIMENSIONS, 3)), logits])
+    cut = Calibration(threshold=0, sure=2, proven=proven, kinds=("blame", "guilt"))
+    [found] = TunedDetector(rule, TunedHead([], output, cut), encoder).detect([Draft(FILLER[0])])
+    return found
+
+
+def test_it_names_the_sentence(pack):
     result = pack.check(f"<@U1> The build finished at noon. {SHARP} The logs are attached.")
     [signal] = result.signals
-    assert (signal.matched, signal.name, result.verdict) == (
-        SHARP,
-        "A model's reading",
-        "Mild shade",
-    )
-    assert load_pack().check(SHARP).score == 0
+    assert (signal.id, signal.matched) == ("model-reading", SHARP)
+    assert 0.5 < signal.confidence <= 1
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Cross me on this and your bonus will be the first thing to go.", "threat"),
+        ("Everyone else on the floor gets twice as much done as you.", "comparison"),
+    ],
+)
+def test_a_kind_brings_its_own_reason_and_advice(pack, text, kind):
+    [signal] = pack.check(text).signals
+    wording = pack.rules["model-reading"].kinds[kind]
+    assert (signal.kind, signal.why, signal.instead) == (kind, wording.why, wording.instead)
+
+
+@pytest.mark.parametrize(("logits", "kind"), [([1, 0, 2], "guilt"), ([1, 2, 1.8], None)])
+def test_it_names_a_kind_only_when_sure_of_it(pack, encoder, logits, kind):
+    [finding] = findings(pack.rules["model-reading"], encoder, logits=logits)
+    assert (finding.kind, finding.confidence) == (kind, 0.73)
+
+
+def test_every_kind_has_wording_and_a_fair_example_that_passes(pack):
+    rule = pack.rules["model-reading"]
+    assert tuple(rule.kinds) == read_head(rule.head).calibration.kinds
+    fair = [rule.fair, *(kind.fair for kind in rule.kinds.values())]
+    assert [result.text for result in pack.check_many(fair) if result.score] == []
+
+
+@pytest.mark.parametrize(
+    ("log_odds", "proven", "weights"),
+    [(-0.1, True, []), (0.1, True, [10]), (1.9, True, [15]), (2.1, True, [25]), (9, False, [15])],
+)
+def test_its_weight_follows_its_confidence(pack, encoder, log_odds, proven, weights):
+    found = findings(pack.rules["model-reading"], encoder, logits=[log_odds, 0, 0], proven=proven)
+    assert [finding.weight for finding in found] == weights
+
+
+def test_it_adds_nothing_where_a_rule_has_spoken(pack):
+    assert pack.check("Fine.").score == 35
+    assert "model-reading" not in [s.id for s in pack.check("You are an idiot.").signals]
+
+
+def test_length_alone_is_not_flagged_and_hides_no_barb(pack):
+    long = " ".join(FILLER * 8)
+    assert pack.check(long).score == 0
+    assert [signal.matched for signal in pack.check(f"{long} {SHARP}").signals] == [SHARP]
 
 
 def test_its_examples_and_near_misses(pack):
@@ -41,63 +101,47 @@ def test_its_examples_and_near_misses(pack):
 
 
 @pytest.mark.parametrize(
-    "text", [f"&gt; {SHARP}", f"`{SHARP}`", "", "🎉", "Ты ничего не понимаешь"]
+    "text", [f"&gt; {SHARP}", f"`{SHARP}`", "", "🎉", "Ты ничего не понимаешь", "[PAD] \ud83d ok"]
 )
 def test_it_reads_only_the_writers_own_english(pack, text):
     assert pack.check(text).score == 0
 
 
 @pytest.mark.parametrize(("kind", "most"), list(zip(PROBES, (0, 0, 1, 1), strict=True)))
-def test_harmless_kinds_stay_within_the_model_cards_figures(pack, kind, most):
+def test_harmless_kinds_are_seldom_flagged(pack, kind, most):
     assert len([result for result in pack.check_many(PROBES[kind]) if result.score]) <= most
 
 
 def test_a_batch_agrees_with_one_at_a_time(pack):
-    texts = [SHARP, "", "Fine.", *PROBES["a plain bug report"], SHARP]
+    texts = [SHARP, "", "Fine.", *(f"{each} {SHARP}" for each in FILLER), SHARP]
     assert list(pack.check_many(texts)) == [pack.check(text) for text in texts]
 
 
-async def test_the_bot_uses_it(pack, stand_in):
+async def test_the_bot_uses_it(stand_in):
     async with stand_in.bot(tonecheck_rules="semantic"):
-        assert "A model's reading" in words(await stand_in.ana.run(f"/tonecheck {SHARP}"))
+        assert "model's reading" in words(await stand_in.ana.run(f"/tonecheck {SHARP}"))
 
 
 def test_a_folder_can_stand_in_for_the_download(pack, tmp_path):
-    from core.tone.detectors.model.encoder import _fetch
-
-    folder = Path(_fetch("tokenizer.json")).parent
-    assert load_pack("semantic", encoder=folder).check(SHARP).score == 15
+    folder = encoder_files(None).tokenizer.parent
+    assert load_pack("semantic", encoder=folder).check(SHARP) == pack.check(SHARP)
     with pytest.raises(InputError, match=r"TONECHECK_ENCODER.*tokenizer\.json is missing"):
         load_pack("semantic", encoder=tmp_path)
 
 
-def test_a_failed_download_gets_one_sentence(pack, tmp_path):
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        hub = {"HF_HOME": str(tmp_path), "HF_ENDPOINT": f"http://127.0.0.1:{deaf.getsockname()[1]}"}
-        command = [*TONECHECK, "check", "--rules", "semantic", "hi"]
-        done = subprocess.run(command, env=os.environ | hub, capture_output=True, text=True)
-    assert (done.returncode, done.stdout) == (2, "")
-    [sentence] = done.stderr.splitlines()
-    assert "could not be downloaded" in sentence
+@pytest.mark.parametrize("length", [0, 1, 5_000])
+def test_an_encoder_that_was_cut_short_is_named(tmp_path, length):
+    files = encoder_files(None)
+    (tmp_path / "onnx").mkdir()
+    (tmp_path / "tokenizer.json").write_bytes(files.tokenizer.read_bytes())
+    with files.model.open("rb") as whole:
+        (tmp_path / "onnx/model.onnx").write_bytes(whole.read(length))
+    with pytest.raises(InputError, match=r"model\.onnx is damaged"):
+        load_pack("semantic", encoder=tmp_path)
 
 
-def test_a_missing_extra_gets_one_sentence(monkeypatch):
-    monkeypatch.setitem(sys.modules, "core.tone.detectors.model.reader", None)
-    with pytest.raises(InputError, match="need the semantic extra"):
-        load_pack("semantic")
-
-
-def test_a_team_can_train_its_own_head(pack):
-    if not find_spec("sklearn"):
-        pytest.skip("left out training: add --group train")
-    kinds = ["The printer is out of paper on floor {}.", "Lunch is pizza and salad at table {}."]
-    rows = [f"{kind.format(n)},{label},{n}" for n in range(20) for label, kind in enumerate(kinds)]
-    Path("ours.csv").write_text("\n".join(["text,label,thread", *rows]))
-    subprocess.run(
-        [sys.executable, ROOT / "scripts/train_head.py", "ours.csv", "head.json"], check=True
-    )
-    Path("team.toml").write_text('extends = "semantic"\n[rules.model-reading]\nhead = "head.json"')
-    ours = load_pack("team.toml")
-    assert ours.check("There is pizza for lunch.").score == 15
-    assert pack.check("There is pizza for lunch.").score == 0
+@pytest.mark.parametrize("length", [0, 100, 100_000])
+def test_a_head_that_was_cut_short_is_named(pack, length):
+    Path("cut.safetensors").write_bytes(pack.rules["model-reading"].head.read_bytes()[:length])
+    with pytest.raises(InputError, match=r"cut\.safetensors is missing or is not a trained head"):
+        read_head(Path("cut.safetensors"))

@@ -1,0 +1,71 @@
+"""Labelled files, as the sentences and tokens that the model learns from."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel, ValidationError
+
+from core.errors import InputError
+from core.files.reading import Files
+from core.tone.detectors.model.encoder import Vocabulary
+from core.tone.detectors.model.passages import Sentence, tokenised
+from core.tone.draft import Draft
+
+
+class Example(NamedTuple):
+    """`suspects` are the sentences of which one, at least, is sharp. A harmless text has none."""
+
+    sentences: list[Sentence]
+    suspects: frozenset[int] = frozenset()
+    kind: str | None = None
+    weight: float = 1
+
+
+class _Details(BaseModel):
+    """What a line of a .jsonl file may say besides its label."""
+
+    text: object = None
+    sharp: list[str] = []
+    kind: str | None = None
+    better: str | None = None
+
+
+def labelled_examples(
+    path: Path, vocabulary: Vocabulary, *, sharp_weight: float = 1, leave_out: frozenset[str]
+) -> Iterator[Example]:
+    """Each text that is not in `leave_out`, and any better wording of it as a harmless one."""
+    details = _details(path)
+    for text, is_sharp, _ in Files([path]).examples():
+        if text in leave_out:
+            continue
+        if not is_sharp:
+            yield from harmless_example(text, vocabulary)
+            continue
+        more = details.get(text, _Details())
+        yield from harmless_example(more.better or "", vocabulary)
+        sentences = list(tokenised(Draft(text), vocabulary.tokens))
+        judged = {i: each.span.of(text) for i, each in enumerate(sentences) if each.judged}
+        marked = [i for i, own in judged.items() if any(own in s or s in own for s in more.sharp)]
+        if judged:
+            kind = more.kind if marked else None
+            yield Example(sentences, frozenset(marked or judged), kind, sharp_weight)
+
+
+def harmless_example(text: str, vocabulary: Vocabulary) -> Iterator[Example]:
+    """The text, unless it holds nothing that the model would judge."""
+    sentences = list(tokenised(Draft(text), vocabulary.tokens))
+    if any(sentence.judged for sentence in sentences):
+        yield Example(sentences)
+
+
+def _details(path: Path) -> dict[str, _Details]:
+    if path.suffix.lower() != ".jsonl" or not path.is_file():
+        return {}
+    lines = filter(bytes.strip, path.read_bytes().splitlines())
+    try:
+        return {str(each.text): each for each in map(_Details.model_validate_json, lines)}
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(f"{path}: {json.dumps(problem['loc'])}: {problem['msg']}.") from None

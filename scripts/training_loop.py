@@ -1,0 +1,136 @@
+"""The recipe. docs/model-card.md says what else was tried."""
+
+from collections.abc import Sequence
+from random import Random
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+from tqdm import trange
+from training_examples import Example
+from training_network import Batch, Network
+
+from core.tone.detectors.model.passages import passages
+from core.tone.detectors.model.weights import Floats
+
+KINDS = (
+    "sarcasm",
+    "blame",
+    "condescension",
+    "impatience",
+    "threat",
+    "dismissal",
+    "guilt",
+    "insult",
+    "comparison",
+)
+
+EPOCHS = 2
+BATCH = 32
+FEWEST_STEPS = 12  # so that a small file is learned too
+# The output layer must learn well ahead of the adapters, or they flatten every vector into one.
+ADAPTER_RATE, OUTPUT_RATE = 5e-4, 8e-3
+SMOOTHING = 0.03
+CHAT_SHARE = 0.35  # of the unlabelled harmless text, drawn afresh for each epoch
+PADDED_SHARE = 0.2  # of examples, set among harmless sentences so that length is no clue
+NUDGE = 0.0
+SENTENCE_WEIGHT, KIND_WEIGHT = 0.5, 0.3
+
+
+def tune(
+    weights: dict[str, Floats], labelled: Sequence[Example], chat: Sequence[Example], seed: int
+) -> Network:
+    torch.manual_seed(seed)
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    network = Network(weights, 1 + len(KINDS), device)
+    order = _order(labelled, chat, Random(seed))
+    steps = len(order) // BATCH
+    adapters = {"params": network.adapted.parameters(), "lr": ADAPTER_RATE}
+    output = {"params": [network.output], "lr": OUTPUT_RATE}
+    optimiser = torch.optim.AdamW([adapters, output], fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / 0.1, (steps - step) / 0.9) / steps
+    )
+    for step in (progress := trange(steps, desc="Training", mininterval=5)):
+        examples = order[step * BATCH : (step + 1) * BATCH]
+        batch = Batch([run for each in examples for run in passages(each.sentences)], device)
+        tokens = network.embed(batch).requires_grad_()
+        loss = _loss(network(tokens, batch), examples)
+        loss.backward()
+        if device.type == "cpu":
+            progress.set_postfix(loss=loss.item(), refresh=False)
+        if NUDGE:
+            _loss(network(_nudged(tokens, batch), batch), examples).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
+        optimiser.step()
+        optimiser.zero_grad()
+        schedule.step()
+    return network
+
+
+def _order(labelled: Sequence[Example], chat: Sequence[Example], random: Random) -> list[Example]:
+    order: list[Example] = []
+    while len(order) < max(
+        EPOCHS * (len(labelled) + int(CHAT_SHARE * len(chat))), FEWEST_STEPS * BATCH
+    ):
+        epoch = [*labelled, *random.sample(chat, int(CHAT_SHARE * len(chat)))]
+        random.shuffle(epoch)
+        order += epoch
+    harmless = [each for each in labelled if not each.suspects]
+    return [_padded(e, harmless, random) if random.random() < PADDED_SHARE else e for e in order]
+
+
+def _padded(example: Example, harmless: Sequence[Example], random: Random) -> Example:
+    before, after = (
+        [s for each in random.choices(harmless, k=count) for s in each.sentences[:3]]
+        for count in random.choice([(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)])
+    )
+    return example._replace(
+        sentences=before + example.sentences + after,
+        suspects=frozenset(len(before) + i for i in example.suspects),
+    )
+
+
+def _nudged(tokens: Tensor, batch: Batch) -> Tensor:
+    """Each passage, moved a fixed distance in the direction that misleads the model most.
+
+    Learning that too (Miyato, Dai and Goodfellow, 2017) keeps it from leaning on single words.
+    """
+    assert tokens.grad is not None
+    passage = batch.passages.flatten()
+    same_passage = (passage[:, None] == passage).float()
+    lengths = (same_passage @ tokens.grad.square().sum(dim=1, keepdim=True)).sqrt()
+    return tokens.detach() + NUDGE * tokens.grad / (lengths + 1e-12)
+
+
+def _loss(logits: Tensor, examples: Sequence[Example]) -> Tensor:
+    """A text is as sharp as its sharpest suspect. Its other sentences are harmless."""
+    rows = [
+        (number, sentence.judged, i in each.suspects, not each.suspects)
+        for number, each in enumerate(examples)
+        for i, sentence in enumerate(each.sentences)
+    ]
+    numbers, *flags = torch.tensor(rows, device=logits.device).T
+    judged, suspect, harmless = (flag.bool() for flag in flags)
+    own = functional.one_hot(numbers).T.bool()  # for each example, which sentences are its own
+    labels, weights, kinds = logits.new_tensor(
+        [
+            (bool(e.suspects), e.weight, KINDS.index(e.kind) if e.kind in KINDS else -1)
+            for e in examples
+        ]
+    ).T
+
+    sharpest = logits[:, 0].where(own & judged & (suspect | harmless), -torch.inf).amax(dim=1)
+    by_text = weights * _cross_entropy(sharpest, labels)
+    innocent = (own & judged & ~suspect).float()
+    by_sentence = functional.normalize(innocent, p=1) @ _cross_entropy(logits[:, 0], 0 * numbers)
+    wanted_kinds = kinds.long()[numbers].where(suspect, -1)
+    by_kind = functional.cross_entropy(
+        logits[:, 1:], wanted_kinds, ignore_index=-1, reduction="sum"
+    )
+    return (by_text.sum() + SENTENCE_WEIGHT * by_sentence.sum() + KIND_WEIGHT * by_kind) / BATCH
+
+
+def _cross_entropy(log_odds: Tensor, labels: Tensor) -> Tensor:
+    smoothed = SMOOTHING + (1 - 2 * SMOOTHING) * labels
+    return functional.binary_cross_entropy_with_logits(log_odds, smoothed, reduction="none")

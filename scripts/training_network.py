@@ -1,0 +1,122 @@
+"""The encoder with low-rank adapters (LoRA) and an output layer, in PyTorch.
+
+BERT is spelt out here so that training reads the same ONNX file as the product, and because
+`transformers` cannot be installed beside `tokenizers` 1.x.
+"""
+
+# mypy: allow-subclassing-any
+
+from collections.abc import Sequence
+from itertools import product
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from core.tone.detectors.model.encoder import DIMENSIONS, END, START, Adapter
+from core.tone.detectors.model.passages import MOST_TOKENS, Sentence
+from core.tone.detectors.model.weights import Floats, linear_layers
+
+RANK = 16
+SCALE = 2
+DROPOUT = 0.0
+
+_LAYERS, _HEADS = 6, 12
+_ATTENTION = ("attention.self.query", "attention.self.key", "attention.self.value")
+_LINEARS = (*_ATTENTION, "attention.output.dense", "intermediate.dense", "output.dense")
+
+
+class Batch:
+    """Passages packed side by side in rows, so that no time goes on padding.
+
+    Each token has its position in its passage, and its passage's and its sentence's number.
+    """
+
+    def __init__(self, passages: Sequence[Sequence[Sentence]], device: torch.device) -> None:
+        rows: list[list[tuple[int, int, int, int]]] = []
+        passage_of: list[int] = []
+        for number, passage in enumerate(passages):
+            first = len(passage_of)
+            words = [(t, first + i) for i, each in enumerate(passage) for t in each.tokens]
+            tokens = [(START, -1), *words, (END, -1)]
+            row = next((r for r in rows if len(r) + len(tokens) <= MOST_TOKENS + 2), None)
+            if row is None:
+                rows.append(row := [])
+            row += [(token, at, number, sentence) for at, (token, sentence) in enumerate(tokens)]
+            passage_of += [number] * len(passage)
+        packed = pad_sequence([torch.tensor(row) for row in rows], True, padding_value=-1)
+        self.ids, self.positions, self.passages, self.sentences = packed.to(device).unbind(-1)
+        self.passage_of = torch.tensor(passage_of, device=device)
+
+
+class Adapted(nn.Module):
+    def __init__(self, matrix: Tensor, bias: Tensor) -> None:
+        super().__init__()
+        inputs, outputs = matrix.shape
+        self.matrix, self.bias = matrix, bias
+        self.down = nn.Parameter((2 * torch.rand(inputs, RANK) - 1) / inputs**0.5)
+        self.up = nn.Parameter(torch.zeros(RANK, outputs))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.addmm(self.bias, x, self.matrix).addmm_(x @ self.down, self.up, alpha=SCALE)
+
+    def adapter(self) -> Adapter:
+        return Adapter(self.down.numpy(force=True), SCALE * self.up.numpy(force=True))
+
+
+class Network(nn.Module):
+    def __init__(self, weights: dict[str, Floats], outputs: int, device: torch.device) -> None:
+        super().__init__()
+        self.device = device
+        self._frozen = {name: torch.tensor(each, device=device) for name, each in weights.items()}
+        names = [f"encoder.layer.{n}.{name}" for n, name in product(range(_LAYERS), _LINEARS)]
+        self._linears = {
+            name: Adapted(self._frozen[matrix], self._frozen[f"{name}.bias"])
+            for name, matrix in zip(names, linear_layers(weights), strict=True)
+        }
+        self.adapted = nn.ModuleList(self._linears.values())
+        self.output = nn.Parameter(torch.zeros(2 * DIMENSIONS + 1, outputs))
+        self.dropout = nn.Dropout(DROPOUT)
+        self.to(device)
+
+    def embed(self, batch: Batch) -> Tensor:
+        x = (
+            self._frozen["embeddings.word_embeddings.weight"][batch.ids]
+            + self._frozen["embeddings.position_embeddings.weight"][batch.positions]
+            + self._frozen["embeddings.token_type_embeddings.weight"][0]
+        )
+        return self._normalise("embeddings", x.flatten(0, 1))
+
+    def forward(self, x: Tensor, batch: Batch) -> Tensor:
+        """From embedded tokens to each sentence's logits, as `TunedHead` describes them."""
+        together = batch.passages[:, None, :, None] == batch.passages[:, None, None, :]
+        x = self.dropout(x)
+        for n in range(_LAYERS):
+            x = self._layer(f"encoder.layer.{n}", x, together)
+        sentences, passages = _means(x, batch.sentences), _means(x, batch.passages)
+        features = torch.cat([sentences, passages[batch.passage_of]], dim=1)
+        return functional.pad(features, (0, 1), value=1) @ self.output
+
+    def adapters(self) -> list[Adapter]:
+        return [linear.adapter() for linear in self._linears.values()]
+
+    def _layer(self, layer: str, x: Tensor, together: Tensor) -> Tensor:
+        *attention, attended, expand, contract = (self._linears[f"{layer}.{n}"] for n in _LINEARS)
+        by_head = (len(together), -1, _HEADS, DIMENSIONS // _HEADS)
+        query, key, value = (linear(x).view(by_head).transpose(1, 2) for linear in attention)
+        mixed = functional.scaled_dot_product_attention(query, key, value, together)
+        mixed = mixed.transpose(1, 2).reshape(x.shape)
+        x = self._normalise(f"{layer}.attention.output", x + self.dropout(attended(mixed)))
+        change = contract(functional.gelu(expand(x)))
+        return self._normalise(f"{layer}.output", x + self.dropout(change))
+
+    def _normalise(self, name: str, x: Tensor) -> Tensor:
+        weight, bias = (self._frozen[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        return functional.layer_norm(x, (DIMENSIONS,), weight, bias, eps=1e-12)
+
+
+def _means(vectors: Tensor, groups: Tensor) -> Tensor:
+    """The mean vector of each group from 0 up."""
+    members = functional.one_hot(groups.flatten() + 1).T[1:].float()
+    return members @ vectors / members.sum(dim=1, keepdim=True)
