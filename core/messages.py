@@ -50,7 +50,7 @@ def message_from(raw: RawMessage, people: Container[str | None] = ()) -> Message
         author=raw.get("user") if is_by_a_person(raw, people) else None,
         text=raw.get("text") or "",
         edited_ts=(raw.get("edited") or {}).get("ts"),
-        files=tuple(file.get("name") or "a file" for file in raw.get("files") or () if file),
+        files=tuple((file or {}).get("name") or "a file" for file in raw.get("files") or ()),
         forwarded=tuple(_forwarded(raw.get("attachments") or ())),
         reactions=_reactions(raw["reactions"]) if raw.get("reactions") else (),
     )

@@ -15,8 +15,6 @@ from core.counting.saving import write_whole
 from core.counting.tally import Tally
 from core.errors import InputError, StorageError
 
-MAX_COMMENTS = 500
-
 
 class _Saved(BaseModel):
     """Labels by a digest of their comment, so they follow it and no text is kept."""

@@ -58,11 +58,16 @@ class Original:
             self._above = [row for row in header.above if not "".join(row).startswith("sep=")]
             self._below = [dict(zip(columns, row, strict=False)) for row in header.below]
         self._columns |= dict.fromkeys(columns)
+        # In an earlier export, `label` only repeats the chosen column, and must keep up with it.
+        is_an_echo = columns[:4] == list(_FIRST) and all(
+            as_written(row.at(3)) == (label or "") for row, label in zip(rows, labels, strict=True)
+        )
         for row, text, label in zip(rows, texts, labels, strict=True):
             cells = {_TEXT: text} | {
                 column: as_written(cell)
                 for column, cell in zip_longest(columns, row.cells)
-                if column in _FIRST or cell not in (None, "")
+                if (column in _FIRST or cell not in (None, ""))
+                and not (is_an_echo and column == _LABEL and text.strip())
             }
             self._rows.append((cells, len(self.comments) if text.strip() else None))
             self.comments += [Comment(text, label=label)] if text.strip() else []

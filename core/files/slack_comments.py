@@ -34,7 +34,8 @@ def add_comments(
             notes.left_out[WORDLESS] += 1
             continue
         turns = keys.get((message.ts, message.text))
-        key = turns.popleft() if turns else digest(f"{channel.name} {message.ts} {message.whole}")
+        by_time = message.ts and digest(f"{channel.name} {message.ts} {message.whole}")
+        key = turns.popleft() if turns else by_time
         # With no list of users, only the markup says who was mentioned.
         text = editable(message.whole, export.names) if export.names else message.whole
         row = Row(

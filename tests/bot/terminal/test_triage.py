@@ -56,6 +56,10 @@ def test_the_file_comes_back_whole_and_a_second_export_is_the_same(tonecheck):
     assert "2 of 2 comments" in tonecheck("triage", "b.csv", "--export", "c.csv").out
     assert rows("c.csv") == rows("b.csv")
     assert "2 of 2 rows" in tonecheck("ratio", "--file", "c.csv").out
+    again = job("c.csv", column="why?", label_column="mood")
+    again.work.label(0, Label.SKIP)
+    again.export(Path("d.csv"))
+    assert rows("d.csv")[3][3::4] == ["skip", "skip"]
 
 
 def test_undo_goes_back_to_the_files_label_and_a_saved_one_stands(tonecheck):
