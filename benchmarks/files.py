@@ -54,11 +54,13 @@ def awkward_texts(messages: Sequence[str]) -> None:
 
 
 def against_the_encoder(messages: Sequence[str]) -> None:
+    from core.tone.detectors.model.download import encoder_files
     from core.tone.detectors.model.encoder import Encoder
 
-    pack, encoder, texts = load_pack("semantic"), Encoder(), messages[:2_000]
+    pack, encoder, texts = load_pack("semantic"), Encoder(encoder_files(None)), messages[:2_000]
     pack.check("Warming up.")
-    ours, peer = _timed(lambda: list(pack.check_many(texts))), _timed(lambda: encoder.embed(texts))
+    ours = _timed(lambda: list(pack.check_many(texts)))
+    peer = _timed(lambda: list(encoder.encode([encoder.vocabulary.tokens(t)[:254] for t in texts])))
     print(
         f"semantic, {len(texts):,} messages: {ours:.1f} s, encoder {peer:.1f} s: {ours / peer:.2f}x"
     )
