@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -39,5 +40,7 @@ async def test_it_serves_and_demonstrates_outside_the_checkout(installed, stand_
             assert b"drawBlock" in urlopen(f"{url}page/blocks.js").read()
         finally:
             demo.terminate()
-    light = subprocess.run([installed, "check", "--rules", "semantic", "x"], capture_output=True)
-    assert b"need the semantic extra" in light.stderr
+    threat = [installed, "check", "--json", "If this happens again you're fired."]
+    plain = {name: value for name, value in os.environ.items() if name != "TONECHECK_RULES"}
+    result = json.loads(subprocess.run(threat, env=plain, capture_output=True).stdout)
+    assert result["rules"] == "semantic" and result["score"] > 0

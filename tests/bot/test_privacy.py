@@ -46,9 +46,17 @@ async def use_every_feature(slack):
     ana, text = slack.ana, f"Per my last email, {MARK} is not good"
     thread, other = slack.thread([text] * 3, parent=MARK), slack.thread([text])
     assert MARK in words(await ana.run(f"/tonecheck {text}"))
-    await ana.press("edit_draft")
+    card = ana.card
+    await ana.press("apply_all_fixes")
+    await ana.press("edit_draft", card)
     await ana.submit({"draft": {"draft": {"value": text}}})
-    ana.close_dialog()
+    for action in ("apply_fix", "undo_draft", "apply_all_fixes"):
+        await ana.press(action)
+    await ana.dismiss()
+    for entry in ("menu_check_tone", "menu_label_sample", "menu_ratio"):
+        await ana.use("message_menu", GENERAL, other.replies[0])
+        await ana.press(entry)
+        await ana.dismiss()
     await slack.ben.label(thread, "+-")
     await ana.label(other, "+")
     await ana.label(thread, "+")
@@ -71,6 +79,9 @@ async def use_every_feature(slack):
     ):
         await ana.run(line)
     await ana.press("set_sharing")
+    report = await ana.run("/ratio report")
+    for action in ("export_report", "copy_report"):
+        await ana.press(action, report)
     await ana.run(f"/ratio forget {other.link}")
     await ana.press("confirm_forget")
 
@@ -89,5 +100,5 @@ async def take_every_wrong_turn(slack, monkeypatch):
     await slack.settle()
     with suppress(aiohttp.ClientError, TimeoutError):
         await ana.command(GENERAL, "/unknown", MARK)
-    monkeypatch.setattr(tone, "tone_card", lambda result, _: int(result.text))
+    monkeypatch.setattr(tone, "draft_card", lambda result, _: int(result.text))
     assert "that failed" in words(await ana.run(f"/tonecheck {MARK}"))
