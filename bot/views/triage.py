@@ -14,13 +14,12 @@ from bot.views.state.labels import Guarded, Press, ReplyState, TriageState, Undo
 from core.counting.progress import Progress
 from core.counting.reports import tally_of
 from core.counting.route import Route
-from core.counting.sample import ENOUGH_SAMPLED
+from core.counting.sample import ENOUGH_SAMPLED, LONG_THREAD
 from core.counting.scope import Scope
 from core.threads import Message, ThreadRef
 from core.wording import clipped, meter
 
 _TITLE = "Label replies"
-_LONG_THREAD = 2 * ENOUGH_SAMPLED
 _PARENT_ROOM = 300
 _REPLY_ROOM = 2_500
 _FORWARDED_ROOM = 600
@@ -178,7 +177,7 @@ def _how_far(route: Route) -> b.Block:
 
 def _offer(route: Route) -> list[b.Block]:
     progress = route.progress
-    if route.shuffled or not (progress.is_sample or len(route.replies) >= _LONG_THREAD):
+    if route.shuffled or not (progress.is_sample or len(route.replies) >= LONG_THREAD):
         return []
     text = "Go on with your sample" if progress.is_sample else "Label a random sample"
     button = b.button(text, Action.MENU_LABEL_SAMPLE, OnThread(thread=place(progress.ref)).pack())
