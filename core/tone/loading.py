@@ -1,5 +1,6 @@
 """Making a pack from rule files, each laid over the one that it extends."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,9 +19,9 @@ from core.wording import listed, quoted
 DEFAULT_PACK = "workplace"
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("packs").glob("*.toml"))}
 
-_WITH_MODEL = "+model"
+_WITH_MODEL = re.compile(r" ?\+ ?model ?$", re.IGNORECASE)
 _MOST_FILES = 64
-_MOST_RULES = 5_000
+_MOST_RULES = 2_000
 # A file adds to these lists of an inherited rule. It replaces any other key.
 _ADDITIVE = ("phrases", "patterns", "words", "needs", "unless", "except_in", "softened_by")
 _TRIGGERS = {"phrases", "patterns", "structure", "head"}
@@ -69,9 +70,8 @@ class _Layers:
 
     def read(self, name_or_file: str, folder: Path) -> Path:
         """Lay down a pack or file, on top of all that it extends."""
-        base, plus, suffix = name_or_file.rpartition("+")
-        with_model = (plus + suffix.strip()).lower() == _WITH_MODEL
-        path = _locate(base.strip() if with_model else name_or_file, folder)
+        base = _WITH_MODEL.sub("", name_or_file)
+        path = _locate(base, folder)
         file = self._open(path)
         if not file.standalone:
             self.read(file.extends, path.parent)
@@ -79,9 +79,10 @@ class _Layers:
             self._lay(self._open(part), part)
         self._lay(file, path)
         self.name = file.name or path.stem
-        if with_model and not any(isinstance(rule, ModelRule) for rule in self.rules.values()):
+        has_model = any(isinstance(rule, ModelRule) for rule in self.rules.values())
+        if base != name_or_file and not has_model:
             self._lay(read_rule_file(BUILT_IN["semantic"]), BUILT_IN["semantic"])
-            self.name += _WITH_MODEL
+            self.name += "+model"
         return path
 
     def _open(self, path: Path) -> RuleFile:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 
 from core.errors import InputError
 from core.tone.rules import ModelRule, Rule
@@ -49,5 +50,6 @@ def _did_you_mean(names: Iterable[str]) -> str:
     return f" Did you mean {listed(few, 'or')}?" if few else ""
 
 
+@lru_cache(4096)
 def _plain(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", name.lower()))

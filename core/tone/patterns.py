@@ -11,6 +11,7 @@ has a bounded length.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
@@ -27,6 +28,7 @@ _MOST_LISTED = 500_000
 _MOST_DEPTH = 20
 _SYMBOL = re.compile(r"\{[^{}]*\}|[()\[\]|]|[^\s()\[\]|{}]+|[{}]")
 _CLOSERS = {"(": ")", "[": "]"}
+_keys_of = lru_cache(4096)(keys_of)  # rules use the same few words over and over
 
 
 class Pattern(NamedTuple):
@@ -36,7 +38,7 @@ class Pattern(NamedTuple):
 
 
 def literal(phrase: str) -> Pattern:
-    if not (keys := keys_of(phrase)):
+    if not (keys := _keys_of(phrase)):
         raise InputError(f"the phrase {quoted(phrase)} has no words to look for")
     if len(keys) > MOST_WORDS:
         raise InputError(f"the phrase {quoted(phrase)} has more than {MOST_WORDS} words")
@@ -94,7 +96,7 @@ class Parser:
             raise InputError(f"there is no list named {symbol}")
         if symbol == ANY_WORD:
             return (ANY_WORD,)
-        if not (keys := keys_of(symbol)) or symbol[-1] in "*+$^":
+        if not (keys := _keys_of(symbol)) or symbol[-1] in "*+$^":
             raise InputError(f"{quoted(symbol)} is not a word")
         return keys
 

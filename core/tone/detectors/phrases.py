@@ -32,7 +32,7 @@ class PhraseDetector:
                 self._index.add(map(parser.parse, rule.patterns), rule.id)
 
     def detect(self, drafts: Sequence[Draft]) -> Iterable[Iterable[Finding]]:
-        return map(self._findings, drafts)
+        return (self._fixer.with_fixes(draft, self._findings(draft)) for draft in drafts)
 
     def _findings(self, draft: Draft) -> Iterator[Finding]:
         if not (matches := list(self._index.search(draft))):
@@ -47,7 +47,7 @@ class PhraseDetector:
         for rule_id, kept in _heaviest(hits).items():
             rule = self._rules[rule_id]
             spans = tuple(sorted(draft.span(hit.first, hit.last) for hit in kept))
-            yield Finding(rule, spans, kept[0].weight, fixes=self._fixer.fixes(draft, rule, spans))
+            yield Finding(rule, spans, kept[0].weight)
 
 
 def _heaviest(hits: list[_Hit]) -> dict[str, list[_Hit]]:

@@ -4,6 +4,7 @@ import re
 from itertools import takewhile
 
 from core.text.markup import Span
+from core.text.references import REFERENCE
 from core.tone.fixes.english import (
     ABBREVIATIONS,
     AUXILIARIES,
@@ -21,7 +22,8 @@ from core.tone.fixes.rewording import with_article
 _PAIRS = {"*": "*", "_": "_", "~": "~", "(": ")", "[": "]"}
 _PAUSE = r"[^\S\n]*+(?P<mark>[,;–—]|:(?![\w+()-])|--+|(?<= )-(?= ))?[^\S\n]*+"
 _PAUSE_AHEAD = re.compile(_PAUSE)
-_PAUSE_BEHIND = re.compile(r"(?:[^\S\n]*+(?P<mark>[,;:–—]|--+| -(?= )))?[^\S\n]*+\Z")
+_PAUSE_BEHIND = re.compile(r"(?:[^\S\n]*+(?P<mark>[,;:–—]|--+|(?<= )-(?= )))?[^\S\n]*+\Z")
+_REFERENCE_BEHIND = re.compile(rf"{REFERENCE}(?=\s*\Z)")
 _FIRST_WORD = re.compile(r"[*_~]*[^\W\d_]+(?:['’][a-z]+)?(?![\w/@]|[.:(]\w)")
 _MARKER = re.compile(r"\W*|\d+[.)]")
 _NEAR = 40
@@ -32,10 +34,10 @@ def delete_aside(passage: Passage) -> Edit | None:
     draft, before, after = passage.draft, passage.before, passage.after
     opens = draft.words[passage.first].opens_clause or JOINERS.issuperset(before[-1:])
     if draft.closes_clause(passage.last):
-        stands_apart = (opens or not after) and bool(before or after)
+        stands_apart = opens or not after
     else:
         stands_apart = not before and (after[:1] == ["but"] or _opens_a_statement(passage))
-    if not stands_apart:
+    if not stands_apart or (JOINERS | {"please"}).issuperset(before + after):
         return None
     if not before and after[:1] == ["but"]:  # in "No offence, but…" it answers the remark
         passage = Passage.of(draft, passage.first, passage.last + 1)
@@ -91,7 +93,7 @@ def _delete_opening(passage: Passage, start: int, end: int, *, closer: bool = Fa
 def _delete_middle(passage: Passage, behind: re.Match[str], ahead: re.Match[str]) -> Edit | None:
     before, after = passage.before, passage.after
     start, end = behind.end(), ahead.start()
-    left, right = (behind["mark"] or "").strip(), ahead["mark"] or ""
+    left, right = behind["mark"] or "", ahead["mark"] or ""
     if left and left == right and _interrupts(passage):
         return Edit(Span(behind.start(), ahead.end()), " ")
     if right and (left == "," or not left) and (left or before[-1] not in JOINERS):
@@ -153,14 +155,14 @@ def _delete_sentence(passage: Passage) -> Edit | None:
 
 def _with_spaces(text: str, start: int, end: int) -> Span:
     """With the space before it, or at the start of a line, the space or line break after it."""
-    line_start = text.rfind("\n", 0, start) + 1
-    if lead := text[line_start:start].rstrip():
-        return Span(line_start + len(lead), end)
-    gap = re.compile(r"\s*").match(text, end)
-    assert gap
-    if gap.end() == len(text):
-        return Span(len(text[:start].rstrip()), len(text))
-    return Span(start, gap.end())
+    left, right = start, end
+    while left and text[left - 1] in " \t":
+        left -= 1
+    if left and text[left - 1] != "\n":
+        return Span(left, end)
+    while text[right : right + 1].isspace():
+        right += 1
+    return Span(start if right < len(text) else len(text[:start].rstrip()), right)
 
 
 def _with_wrapping(text: str, start: int, end: int) -> tuple[int, int]:
@@ -170,6 +172,7 @@ def _with_wrapping(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _gap_start(passage: Passage, start: int) -> int:
-    """Where the word before it ends."""
+    """Where the word before it ends, or an &amp; whose semicolon is no pause."""
     earlier = passage.draft.span(passage.first - 1, passage.first - 1).end if passage.first else 0
-    return min(earlier, start)
+    reference = _REFERENCE_BEHIND.search(passage.draft.text, earlier, start)
+    return min(reference.end() if reference else earlier, start)

@@ -2,9 +2,12 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeAlias
 
 from core.text.markup import Span, shown
+from core.tone.detectors import Finding
 from core.tone.draft import Draft
 from core.tone.fixes import deleting, rewording
 from core.tone.fixes.passage import Edit, Passage
@@ -15,27 +18,37 @@ from core.tone.rules import FixRule, Rule, naming
 from core.wording import quoted
 
 _LONGEST_MATCH = 2 * MOST_WORDS  # a filler may follow each word
+# The first and last word of each match, by pattern, in the order of the draft.
+_Places: TypeAlias = defaultdict[str, list[tuple[int, int]]]
 
 
 class Fixer:
     def __init__(self, rules: Sequence[Rule], parser: Parser) -> None:
-        self._index: Index[tuple[str, str]] = Index()
+        self._index: Index[str] = Index()
         for rule in rules:
             with naming(rule):
-                for source in {each for fix in rule.fixes for each in (fix.pattern, fix.within)}:
-                    self._index.add([parser.parse(source)] if source else [], (rule.id, source))
+                sources = (each for fix in rule.fixes for each in (fix.pattern, fix.within))
+                for source in filter(None, sources):
+                    self._index.add([parser.parse(source)], source)
 
-    def fixes(self, draft: Draft, rule: Rule, spans: Sequence[Span]) -> tuple[Fix, ...]:
-        """For each span, the first of the rule's fixes that fits there and is safe."""
-        if not rule.fixes or not draft.words:
-            return ()
-        places: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
-        if any(fix.pattern or fix.within for fix in rule.fixes):
-            for (rule_id, source), first, last in self._index.search(draft):
-                if rule_id == rule.id:
-                    places[source].append((first, last))
-        fixes = (next(_fitting(draft, rule, span, places), None) for span in spans)
-        return tuple(dict.fromkeys(filter(None, fixes)))
+    def with_fixes(self, draft: Draft, findings: Iterable[Finding]) -> Iterator[Finding]:
+        """Each finding, with for each span the first of its rule's fixes that fits and is safe."""
+        places: _Places | None = None
+        for finding in findings:
+            if finding.rule.fixes:
+                places = self._places(draft) if places is None else places
+                found = (
+                    next(_fitting(draft, finding.rule, span, places), None)
+                    for span in finding.spans
+                )
+                finding = replace(finding, fixes=tuple(dict.fromkeys(filter(None, found))))
+            yield finding
+
+    def _places(self, draft: Draft) -> _Places:
+        places: _Places = defaultdict(list)
+        for pattern, first, last in self._index.search(draft):
+            places[pattern].append((first, last))
+        return places
 
 
 def drop(draft: Draft, span: Span) -> Fix | None:
@@ -46,9 +59,7 @@ def drop(draft: Draft, span: Span) -> Fix | None:
     return Fix(*edit, "Drop this sentence") if edit and _is_safe(draft, edit) else None
 
 
-def _fitting(
-    draft: Draft, rule: Rule, span: Span, places: defaultdict[str, list[tuple[int, int]]]
-) -> Iterator[Fix]:
+def _fitting(draft: Draft, rule: Rule, span: Span, places: _Places) -> Iterator[Fix]:
     if not (found := Passage.at(draft, span)):
         return
     for fix in rule.fixes:

@@ -1,10 +1,29 @@
+import json
+from pathlib import Path
+
 import pytest
 from textblob import TextBlob
 
 from core import InputError, Verdict, load_pack
+from core.tone.self_test import run_examples
 
 PACKS = {name: load_pack(name) for name in ("classic", "workplace", "british")}
 RULES = [(name, rule) for name, pack in PACKS.items() for rule in pack.rules.values()]
+RELEASED_IDS = """
+    per-my-last-email as-i-mentioned already-told-you repeating-myself did-you-see reminder nudge
+    finally still-waiting yet-again did-you-even loaded-question piled-questions condescension
+    as-you-know disclaimer dismissing-feelings scolding blame incredulity handle-it-myself not-mad
+    do-what-you-want whatever-you-think if-you-say-so i-guess its-fine interesting-choice
+    must-be-nice good-for-you mock-praise escalation just-to-clarify going-forward office-stock
+    bare-formality noted thanks-for-letting-me-know no-worries fine sure eye-roll upside-down
+    bare-emoji insult contempt harsh-verdict demand swearing exasperation shutting-down short-period
+    lone-k lone-sarcasm ellipsis piled-exclamations capitals shouting stacked-politeness
+    contradiction greatest-respect hear-what-you-say brave-proposal understatement
+"""
+RELEASED_LISTS = """
+    message earlier said reading nth several ages past boss so fool name foolish rubbish praise
+    thanks warmth mine
+"""
 CLASSIC_PHRASES = {
     25: "per my last email; i'm not mad",
     22: "do what you want; i'll handle it myself",
@@ -25,12 +44,39 @@ def score(text, pack="workplace"):
     return PACKS[pack].check(text).score
 
 
-@pytest.mark.parametrize(("pack", "rule"), RULES, ids=[f"{name}/{rule.id}" for name, rule in RULES])
-def test_each_rule_fires_on_its_examples_and_not_on_its_near_misses(pack, rule):
-    assert rule.examples and rule.near_misses
-    assert {"name", "why", "instead"} <= rule.model_fields_set
-    assert [text for text in rule.examples if rule.id not in fired(pack, text)] == []
-    assert [text for text in rule.near_misses if rule.id in fired(pack, text)] == []
+@pytest.mark.parametrize("pack", ["workplace", "classic"])
+def test_each_rule_passes_its_examples_near_misses_and_fixes(pack):
+    assert list(map(str, run_examples(PACKS[pack]).failures)) == []
+
+
+def test_each_rule_explains_itself_and_has_a_fair_wording_that_is_clean():
+    for _, rule in RULES:
+        assert rule.examples and rule.near_misses
+        assert {"name", "why", "instead", "fair"} <= rule.model_fields_set
+        assert fired("british", rule.fair) == {}
+        assert all(fix.before for fix in rule.fixes)
+
+
+def test_every_released_rule_id_and_list_name_still_loads():
+    patterns = [f"{{{name}}}" for name in RELEASED_LISTS.split()]
+    Path("team.toml").write_text(
+        f'extends = "british"\nmute = {RELEASED_IDS.split()}\n'
+        f"[rules.ours]\nweight = 1\npatterns = {patterns}"
+    )
+    assert load_pack("team.toml").check("my").score == 1
+
+
+def test_the_cases():
+    fits = {
+        "clean": range(1),
+        "quiet": range(21),
+        "flagged": range(1, 101),
+        "barbed": range(21, 101),
+        "=35": [35],
+    }
+    cases = map(json.loads, Path(__file__).with_name("cases.jsonl").read_text("utf-8").splitlines())
+    missed = [case for case in cases if score(case["text"]) not in fits[case["expect"]]]
+    assert {case["kind"] for case in missed} <= {"sarcasm with no stock phrase"}  # the model's work
 
 
 @pytest.mark.parametrize(

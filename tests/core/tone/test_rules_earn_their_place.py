@@ -19,47 +19,72 @@ RULES = load_pack("workplace").rules | load_pack("british").rules
 LISTS = tomllib.loads(BUILT_IN["workplace"].read_text(encoding="utf-8"))["lists"]
 PARSER = Parser(LISTS)
 PARSER.parse, draft_of = cache(PARSER.parse), cache(Draft)
-each_rule = pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 
 
-def finder(rule):
+@cache
+def index_of(patterns):
+    index = Index()
+    for pattern in patterns:
+        index.add([PARSER.parse(pattern)], pattern)
+    return index
+
+
+def catching(rule, text):
+    return {pattern for pattern, *_ in index_of(rule.patterns).search(draft_of(text))}
+
+
+def findings(rule, texts):
+    """What the rule finds on its own. It is built from only the patterns that matter, for speed."""
+    used = tuple({pattern for text in texts for pattern in catching(rule, text)})
     kind = PhraseDetector if isinstance(rule, PhraseRule) else StructureDetector
-    detector = kind([rule], PARSER, ())
-    return lambda text: next(iter(*detector.detect([draft_of(text)])), None)
+    detector = kind([rule.model_copy(update={"patterns": used})], PARSER, ())
+    return [next(iter(found), None) for found in detector.detect(list(map(draft_of, texts)))]
 
 
 def without(rule, key, part):
     return rule.model_copy(update={key: tuple(x for x in getattr(rule, key) if x != part)})
 
 
-@each_rule
-def test_each_pattern_has_a_text_that_only_it_catches(rule):
-    index = Index()
-    for pattern in rule.patterns:
-        index.add([PARSER.parse(pattern)], pattern)
-    catchers = [{pattern for pattern, *_ in index.search(draft_of(text))} for text in rule.examples]
-    assert [pattern for pattern in rule.patterns if {pattern} not in catchers] == []
-
-
-@each_rule
-def test_each_guard_has_a_text_that_only_it_decides(rule):
-    texts = rule.near_misses + rule.softened + rule.examples
-
-    def weights(variant):
-        return [found and found.weight for found in map(finder(variant), texts)]
-
-    whole, lean = weights(rule), rule.model_copy(update={"fixes": ()})
+def test_each_pattern_has_a_text_that_only_it_catches():
     idle = [
-        guard
-        for key in ("needs", "unless", "except_in", "softened_by")
-        for guard in getattr(rule, key)
-        if weights(without(lean, key, guard)) == whole
+        (rule.id, pattern)
+        for rule in RULES.values()
+        for catchers in [[catching(rule, text) for text in rule.examples]]
+        for pattern in rule.patterns
+        if {pattern} not in catchers
     ]
     assert idle == []
 
 
-@each_rule
-def test_each_fix_has_a_text_that_only_it_mends(rule):
-    for fix in rule.fixes:
-        found = finder(without(rule, "fixes", fix))(fix.before)
-        assert apply_together(fix.before, found.fixes) != fix.after
+@pytest.mark.parametrize(
+    ("key", "examples"),
+    [
+        ("unless", "near_misses"),
+        ("except_in", "near_misses"),
+        ("softened_by", "softened"),
+        ("needs", "examples"),
+    ],
+)
+def test_each_guard_has_a_text_that_only_it_decides(key, examples):
+    def weights(rule):
+        texts = getattr(rule, examples) + (rule.near_misses if key == "needs" else ())
+        return [found and found.weight for found in findings(rule, texts)]
+
+    guarded = [
+        rule.model_copy(update={"fixes": ()}) for rule in RULES.values() if getattr(rule, key)
+    ]
+    idle = [
+        (rule.id, guard)
+        for rule in guarded
+        for whole in [weights(rule)]
+        for guard in getattr(rule, key)
+        if weights(without(rule, key, guard)) == whole
+    ]
+    assert guarded and idle == []
+
+
+def test_each_fix_has_a_text_that_only_it_mends():
+    for rule in RULES.values():
+        for fix in rule.fixes:
+            [found] = findings(without(rule, "fixes", fix), [fix.before])
+            assert apply_together(fix.before, found.fixes) != fix.after

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 from core import InputError, load_pack
+from core.tone.naming import find_rule
+from core.tone.self_test import run_examples
 
 DOCS = Path(__file__).parents[3] / "docs"
 
@@ -22,6 +24,8 @@ def test_the_file_in_the_manual_does_what_it_says():
     assert pack.check("Gentle reminder to vote").score == 0
     assert pack.check("Friendly reminder to vote").score == 15
     assert pack.check("As per the runbook, no").score == 25
+    assert pack.check("That is one for the backlog").mended == "That is not planned"
+    assert run_examples(pack).failures == []  # its own, and all that it inherits from british
 
 
 def test_phrases_are_never_patterns():
@@ -63,3 +67,93 @@ def test_a_file_saved_on_windows_can_extend_another():
 def test_a_mistake_is_reported_with_its_cause(toml, complaint):
     with pytest.raises(InputError, match=complaint):
         team(toml)
+
+
+TEAM_FIX = """
+[rules.ping]
+weight = 9
+phrases = ["ping me"]
+examples = ["Ping me later"]
+near_misses = ["The ping is slow"]
+[[rules.ping.fixes]]
+replacement = "let me know"
+before = "Ping me when it is done."
+after = "Let me know when it is done."
+"""
+
+
+def test_a_teams_rule_can_carry_a_fix_and_its_examples_are_run():
+    pack = team(f"standalone = true\n{TEAM_FIX}")
+    assert pack.check("Done? If so, ping me.").mended == "Done? If so, let me know."
+    assert run_examples(pack) == (3, [])
+
+
+def test_each_failed_example_is_reported():
+    wrong = TEAM_FIX.replace("Ping me later", "Pong me").replace("The ping is", "Ping me if")
+    failures = run_examples(team("standalone = true\n" + wrong.replace("Let me", "Do let me")))
+    assert list(map(str, failures.failures)) == [
+        "ping: “Pong me” should fire, but does not.",
+        "ping: “Ping me if slow” should not fire, but does on “Ping me”.",
+        "ping: “Ping me when it is done.” should become “Do let me know when it is done.”, "
+        "but becomes “Let me know when it is done.”.",
+    ]
+
+
+def test_a_fix_that_lowers_nothing_is_not_offered():
+    pack = team("standalone = true\n" + TEAM_FIX.replace('"let me know"', '"do ping me"'))
+    result = pack.check("Ping me later")
+    assert (result.score, result.fixes, result.mended) == (9, [], None)
+
+
+def test_a_card_s_name_stands_for_its_rule():
+    pack = team('mute = ["trailing off"]\n[rules."Lone K"]\nweight = 3')
+    assert [pack.check(text).score for text in ("Okay...", "K")] == [0, 3]
+    assert find_rule("Talking down", pack.rules) == "condescension"
+    with pytest.raises(InputError, match=r"no rule “An insult”\. Did you mean “insult”"):
+        find_rule("An insult", pack.rules)
+    with pytest.raises(InputError, match="Did you mean “per-my-last-email”, “not-mad”"):
+        find_rule("Stock phrase", load_pack("classic").rules)
+
+
+def test_choices_are_never_tried_twice():
+    # Tried one way at a time, these would take 2 ** 40 steps.
+    patterns = ["[_] " * 40 + "stop", "go " + "[go|_] " * 40 + "on", "go " + "[(|)] " * 40 + "up"]
+    pack = team(f"standalone = true\n[rules.x]\nweight = 3\npatterns = {patterns}")
+    scores = [pack.check("go really " * 200 + end).score for end in ("stop", "on", "up", "by")]
+    assert scores == [3, 3, 3, 0]
+
+
+RULE = "[rules.x]\nweight = 3\n"
+
+
+@pytest.mark.parametrize(
+    ("toml", "complaint"),
+    [
+        ("#" * 500_001, "too large: a rule file can have 500,000 bytes"),
+        ("mute = " + "[" * 5_000, "too deeply"),
+        ("a." * 100_000 + "a = 1", "too deeply"),
+        ("format = " + "9" * 5_000, "not valid TOML"),
+        (RULE + f"patterns = ['{'(' * 2_000}a{')' * 2_000}']", "more than 20 deep"),
+        (RULE + f"patterns = ['{'_ ' * 101}']", "more than 100 words"),
+        (RULE + f"phrases = ['{'a ' * 101}']", "more than 100 words"),
+        (f"[lists]\na = {['b c'] * 900}\n{RULE}patterns = ['{'{a}|' * 900}d']", "500,000 words"),
+        ("".join(f"[rules.r{n}]\n" for n in range(2_001)), "2,000 rules at most"),
+        (RULE + "phrases = ['a']\n[[rules.x.fixes]]\nreplacment = 'b'", "fix 1: .*“replacement”"),
+        (RULE + "phrases = ['a']\n[[rules.x.fixes]]\naction = 'replace'", "needs either"),
+        (RULE + "phrases = ['a']\nfixes = ['b']", "as a table of its own"),
+        (RULE + "structure = 'nope'", "no structure named nope"),
+        ("include = ['nope.toml']", "nope.toml cannot be read"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_a_huge_deep_or_unusable_file_is_refused_in_a_sentence(toml, complaint):
+    with pytest.raises(InputError, match=complaint) as refusal:
+        team("standalone = true\n" + toml)
+    assert len(str(refusal.value)) < 250
+
+
+def test_a_long_chain_of_files_is_refused():
+    for n in range(70):
+        Path(f"{n}.toml").write_text(f'extends = "{n + 1}.toml"')
+    with pytest.raises(InputError, match="64 files at most"):
+        load_pack("0.toml")

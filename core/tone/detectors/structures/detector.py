@@ -25,7 +25,7 @@ class StructureDetector:
         self._fixer = Fixer(rules, parser)
 
     def detect(self, drafts: Sequence[Draft]) -> Iterable[Iterable[Finding]]:
-        return map(self._findings, drafts)
+        return (self._fixer.with_fixes(draft, self._findings(draft)) for draft in drafts)
 
     def _findings(self, draft: Draft) -> Iterator[Finding]:
         context = None
@@ -34,4 +34,4 @@ class StructureDetector:
                 context = context or self._guards.read(draft)
                 kept = tuple(span for span in spans if context.lets_at(rule, span))
                 if kept and (weight := context.softened(rule, rule.weight)):
-                    yield Finding(rule, kept, weight, fixes=self._fixer.fixes(draft, rule, kept))
+                    yield Finding(rule, kept, weight)

@@ -6,11 +6,11 @@ from itertools import groupby
 
 from core.text.markup import OPAQUE, Span
 from core.tone.detectors.structures import classic
-from core.tone.draft import Draft, Word, word_set
+from core.tone.draft import Draft, Word, keys_of, word_set
 
 Structure = Callable[[Draft, Sequence[str]], Iterator[Span]]
 
-_TWO_CAPITALS = re.compile("[A-Z]{2}")
+_CAPITALS = re.compile("[A-Z][A-Z']+")
 _SHORT_MESSAGE = 20
 _SHORT_SENTENCE = 12
 _ARTICLES = word_set("the a an")
@@ -62,7 +62,7 @@ def piled_exclamations(draft: Draft, _: Sequence[str]) -> Iterator[Span]:
 
 def capitals(draft: Draft, words: Sequence[str]) -> Iterator[Span]:
     """One or two everyday words in capitals. Beside other capitals they are a name or SQL."""
-    for run in _runs_of_capitals(draft):
+    for run in _runs_of_capitals(draft, words):
         spoken = [word for word in run if word.key not in ("i", "it")]
         if spoken and _typed_words(run) <= 2 and all(word.key in words for word in spoken):
             yield Span(run[0].start, run[-1].end)
@@ -70,7 +70,7 @@ def capitals(draft: Draft, words: Sequence[str]) -> Iterator[Span]:
 
 def shouting(draft: Draft, words: Sequence[str]) -> Iterator[Span]:
     """Three or more words in capitals, with enough everyday ones to be speech."""
-    for run in _runs_of_capitals(draft):
+    for run in _runs_of_capitals(draft, words):
         everyday = sum(word.key in words for word in run)
         if _typed_words(run) >= 3 and everyday >= max(2, len(run) / 3):
             yield Span(run[0].start, run[-1].end)
@@ -88,7 +88,7 @@ def stacked_politeness(draft: Draft, words: Sequence[str]) -> Iterator[Span]:
 
 
 def contradiction(draft: Draft, words: Sequence[str]) -> Iterator[Span]:
-    if draft.sentiment.polarity > 0.2:
+    if not set(words).isdisjoint(draft.keys) and draft.sentiment.polarity > 0.2:
         yield from (Span(word.start, word.end) for word in draft.words if word.key in words)
 
 
@@ -96,9 +96,10 @@ def _is_only(draft: Draft, words: Sequence[str]) -> bool:
     return len(draft.sentences) == 1 and len(draft.keys) <= 3 and " ".join(draft.keys) in words
 
 
-def _runs_of_capitals(draft: Draft) -> Iterator[list[Word]]:
-    if not _TWO_CAPITALS.search(draft.prose):
-        return
+def _runs_of_capitals(draft: Draft, everyday: Sequence[str]) -> Iterator[list[Word]]:
+    typed = _CAPITALS.findall(draft.prose)
+    if not typed or set(everyday).isdisjoint(keys_of(" ".join(typed))):
+        return  # most capitals are acronyms
 
     def group(word: Word) -> int | None:
         return word.sentence if draft.prose[word.start : word.end].isupper() else None

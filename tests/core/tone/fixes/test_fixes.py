@@ -1,0 +1,164 @@
+import random
+import re
+
+import pytest
+
+from core import load_pack
+from core.text.protected import protected
+from core.tone.fixes import what_changed
+
+PACK = load_pack()
+
+
+@pytest.mark.parametrize(
+    ("draft", "mended"),
+    [
+        ("<@U1> per my last email, the report is due.", "<@U1> the report is due."),
+        ("Per my last email the report is due", "The report is due"),
+        ("Hi Dana, as I mentioned, deploys are frozen.", "Hi Dana, deploys are frozen."),
+        ("Hi,\n\nAs I said: we wait.\n\nThanks", "Hi,\n\nWe wait.\n\nThanks"),
+        ("*Per my last email*, it is due.", "It is due."),
+        ("*Per my last email,* it is due.", "It is due."),
+        ("*Per my last email, it is due.*", "*It is due.*"),
+        ("The report (per my last email) is due.", "The report is due."),
+        ("It is due Friday, per my last email.", "It is due Friday."),
+        ("The report, as I said, needs work.", "The report needs work."),
+        ("It's frozen, as I said, so please wait.", "It's frozen, so please wait."),
+        ("Hi <@U1> - per my last email, is it due?", "Hi <@U1> - is it due?"),
+        ("It is in &quot;Q&amp;A&quot; per my last email", "It is in &quot;Q&amp;A&quot;"),
+        ("But, as I said, it's frozen.", "But it's frozen."),
+        ("I like it, no offense, but it's slow", "I like it, but it's slow"),
+        ("Per my last email, iOS builds fail", "iOS builds fail"),
+        ("Per my last email, config.yml is wrong", "config.yml is wrong"),
+        ("Per my last email, `make` fails", "`make` fails"),
+        ("As I said, it&#39;s due", "It&#39;s due"),
+        ("As I mentioned, per my last email, is it due???", "Is it due?"),
+        ("Thanks for finally getting back to me...", "Thanks for getting back to me."),
+        ("<@U1> Fine.", "<@U1> OK"),
+        ("I DON'T KNOW WHY YOU SENT DAN THE PDF", "I don't know why you sent Dan the PDF"),
+        ("Another meeting 🙄🙄🙄", "Another meeting"),
+        ("Another one :face_with_rolling_eyes: see you there", "Another one, see you there"),
+        ("It was a fucking hour", "It was an hour"),
+    ],
+)
+def test_apply_all(draft, mended):
+    assert PACK.check(draft).mended == mended
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "Per my last email.",
+        "Per my last email to Dana, it is due",
+        "Per my <@U1> last email, it is due",
+        "For the 3rd time, it is due",
+        "As I said the other day, it is frozen",
+        "It broke, as I said it would.",
+        "I already told you the answer to that",
+        "Friendly reminder to everyone: it is due",
+        "Calm down, please.",
+        "🙄",
+    ],
+)
+def test_no_fix_where_none_is_safe(draft):
+    result = PACK.check(draft)
+    assert result.score and (result.fixes, result.mended) == ([], None)
+    assert all(signal.fair for signal in result.signals)
+
+
+@pytest.mark.parametrize(
+    ("draft", "left"),
+    [
+        ("You're an idiot. Send the file.", "Send the file."),
+        ("Send it. You're an idiot. Thanks.", "Send it. Thanks."),
+        ("Send it.\nYou're an idiot\nThanks.", "Send it.\nThanks."),
+        ("Send it, <@U1>.\n\n*You're an idiot.*", "Send it, <@U1>."),
+        ("You're an idiot.", None),
+        ("<@U1> You're an idiot. Send it.", None),
+        ("Send it. You're an idiot <@U1>", None),
+        ("Send it. Only an idiot needs 3 days.", None),
+        ("Send it. Only an idiot runs `rm`.", None),
+        ("Ask Dr. Smith, you're a moron. Thanks", None),
+    ],
+)
+def test_dropping_a_sentence_is_offered_but_never_applied_with_the_rest(draft, left):
+    result = PACK.check(draft)
+    [signal] = result.signals
+    assert (signal.drop and signal.drop.apply(draft), result.mended) == (left, None)
+
+
+STATEMENTS = [
+    "the report is due on Friday",
+    "we need 3 quotes from <@U2|sam> by 5pm",
+    "I've put the notes in <https://example.com/a_b?x=1&amp;y=2|the wiki>",
+    "it fails in `make test`, on Windows only",
+    "the budget is *£1,200* (with VAT)",
+    "there is a call in <#C1|ops> for Zoë",
+]
+ASIDES = ["per my last email", "as I mentioned", "with all due respect", "as previously stated"]
+LEADS = ["", "", "Hi <@U1>!\n", "Morning. ", "&gt; Is it ready?\n", "• "]
+TAILS = ["", "", " Thanks!", "\nSee www.example.com/x.", " :wave:", "\n```a... b???```"]
+
+
+def test_taking_a_remark_out_gives_back_the_draft_that_it_was_put_into():
+    pick = random.Random(0).choice
+    for _ in range(200):
+        statement, aside = pick(STATEMENTS), pick(ASIDES)
+        barbed = pick(["{a}, {s}.", "{a} – {s}.", "{a}: {s}.", "{s}, {a}.", "{s} ({a})."])
+        lead, tail = pick(LEADS), pick(TAILS)
+        draft, plain = (
+            lead + sentence[0].upper() + sentence[1:] + tail
+            for sentence in (barbed.format(a=aside, s=statement), f"{statement}.")
+        )
+        assert PACK.check(draft).mended == plain
+
+
+BARBS = [text for rule in PACK.rules.values() for fix in rule.fixes for text in [fix.before] * 3]
+BARBS += [rule.examples[0] for rule in PACK.rules.values()]
+FACTS = ["<@U1>", "@ana", "`x, y`", "https://example.com/a", "v1.2", "50%", "<#C1>", "a@b.org"]
+FAULTS = re.compile(r"[^\S\n]{2}|,\s*[,.?!]|(?:^|[.?!] )[,;]|\(\s*\)|\*\s*\*| [,.?!]| $", re.M)
+
+
+def jumbled(pick):
+    """Barbs and plain sentences run together, with facts and markup dropped in anywhere."""
+    words = []
+    for _ in range(pick.randint(1, 4)):
+        sentence = pick.choice(pick.choice([BARBS, BARBS, STATEMENTS]))
+        words += pick.choice(["{}", "{}", "{}", "*{}*", "({})", "{}\n"]).format(sentence).split(" ")
+    for _ in range(pick.randrange(3)):
+        words.insert(pick.randint(0, len(words)), pick.choice(FACTS))
+    return " ".join(words).replace("\n ", "\n").strip()
+
+
+def weight(result):
+    return sum(signal.weight for signal in result.signals)
+
+
+def test_fixes_are_safe_and_apply_all_lowers_the_score():
+    pick, mended = random.Random(0), 0
+    for result in PACK.check_many(jumbled(pick) for _ in range(250)):
+        draft, facts = result.text, [part.text for part in protected(result.text)]
+        edits = result.fixes + [signal.drop for signal in result.signals if signal.drop]
+        for after in [edit.apply(draft) for edit in edits] + [result.mended or draft]:
+            assert [part.text for part in protected(after)] == facts, draft
+            assert len(FAULTS.findall(after)) <= len(FAULTS.findall(draft)), (draft, after)
+            assert after.strip() and (draft.count("*") - after.count("*")) % 2 == 0, draft
+        assert bool(result.fixes) == bool(result.mended)
+        if result.mended:
+            mended += 1
+            assert weight(PACK.check(result.mended)) < weight(result)
+    assert mended > 100
+
+
+@pytest.mark.parametrize(
+    ("rewrite", "change"),
+    [
+        ("Please run `a` by 5pm, <@U1>.", None),
+        ("Please run `a` by 5pm.", "lost a mention"),
+        ("<@U1> please run a by 5pm.", "lost some code"),
+        ("<@U1> please run `a` by 6pm.", "lost a figure"),
+        ("<@U1> please run `a` by 5pm: https://example.com", "added a link"),
+    ],
+)
+def test_what_a_rewrite_changed(rewrite, change):
+    assert what_changed("<@U1> just run `a` by 5pm!!", rewrite) == change

@@ -1,0 +1,104 @@
+from pathlib import Path
+
+import pytest
+
+from core import InputError, Pack, ToneResult, load_pack
+from core.tone import loading
+from core.tone.detectors import Finding
+from core.tone.evaluation import evaluate
+from core.tone.rules import Kind, ModelRule
+
+PACK = load_pack()
+BLAME = Kind(name="Blame", why="It blames.", instead="Ask.", fair="Could you look?")
+MODEL = ModelRule(id="model", name="Sharp", weight=15, head=Path("x"), kinds={"blame": BLAME})
+RULES = [PACK.rules["fine"], PACK.rules["short-period"], MODEL]
+
+
+class EverySentence:
+    """A model that finds every sentence sharp, and the earlier ones most surely."""
+
+    def __init__(self, rule):
+        self.rule = rule
+
+    def detect(self, drafts):
+        for draft in drafts:
+            spans = enumerate(map(draft.sentence_span, draft.sentences), 2)
+            yield [Finding(self.rule, (span,), 15, 1 / n, "blame") for n, span in spans]
+
+
+def pack_with(**model):
+    return Pack("ours", RULES, lists={}, allow=(), as_given=False, **model)
+
+
+def test_a_model_adds_one_signal_and_only_where_no_rule_has():
+    pack = pack_with(models=[EverySentence(MODEL)])
+    assert [pack.check(text).score for text in ("Fine.", "Eres un idiota")] == [35, 0]
+    result = pack.check("Fine. Look at this. And this.")
+    signal = result.signals[0]
+    assert (result.score, signal.matched, signal.confidence) == (25, "Look at this.", 1 / 3)
+    assert (signal.kind, signal.name, signal.fair) == ("blame", "Blame", "Could you look?")
+    assert signal.drop.apply(result.text) == "Fine. And this."
+    assert result.mended == "OK. Look at this. And this."
+
+
+def test_a_program_can_still_give_its_model_as_a_function():
+    pack = pack_with(readers={"model": lambda drafts: [each.span(0, 1) for each in drafts]})
+    [signal] = pack.check("Look at this").signals
+    assert (signal.name, signal.matched, signal.kind) == ("Sharp", "Look at", None)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("&gt; You idiot", "there is only quoted text"),
+        ("```per my last email```", "there is only code"),
+        ("<https://example.com>", "there is only a link"),
+        ("<@U1>", "there is only a mention"),
+        ("🎉", "there are no words"),
+        ("Eres un idiota", "this does not look like English"),
+    ],
+)
+def test_a_zero_on_nothing_read_is_no_verdict(text, reason):
+    result = PACK.check(text)
+    assert (result.score, result.verdict, result.read) == (0, "Clean", False)
+    assert result.headline == f"Cannot tell: {reason}"
+    assert "all-clear" not in result.note
+
+
+def test_what_was_read():
+    assert all(PACK.check(text).read for text in ("🙄", "???", '"Send it over"'))
+    assert "no all-clear" in PACK.check("Sounds good").note
+    assert PACK.check("Fine.").note is None
+    assert ToneResult("Hola", "ours", (), 0, 0, "Not English").cannot_tell
+
+
+def test_the_default_has_the_model_or_says_that_it_has_not(monkeypatch):
+    monkeypatch.setattr(loading, "_model", lambda rule, _: EverySentence(rule))
+    pack = loading.default_pack()
+    assert (pack.fallback, pack.check("Hello there").checked_with) == (None, "semantic rules")
+
+    def offline(*_):
+        raise InputError("It could not be downloaded.")
+
+    monkeypatch.setattr(loading, "_model", offline)
+    pack = loading.default_pack()
+    assert pack.fallback == "It could not be downloaded. Going on with phrase rules only."
+    assert pack.check("Fine.").checked_with == "workplace rules · phrase rules only"
+    assert PACK.check("Fine.").checked_with == "workplace rules"
+
+
+def test_any_pack_can_take_the_model(monkeypatch):
+    monkeypatch.setattr(loading, "_model", lambda rule, _: EverySentence(rule))
+    Path("team.toml").write_text('extends = "Classic + model"\nmute = ["sure"]')
+    pack = load_pack("team.toml")
+    assert [signal.id for signal in pack.check("Make sure").signals] == ["model-reading"]
+    assert load_pack("classic+model").name == "classic+model"
+
+
+def test_an_evaluation_can_keep_the_texts_that_it_got_wrong():
+    labelled = [("Fine.", True), ("Hello", True), ("Hi", False), ("K", False)]
+    errors = evaluate(PACK, labelled, keep_errors=True).errors
+    assert [(e.position, e.should_flag, e.result.text) for e in errors] == [
+        (2, True, "Hello"),
+        (4, False, "K"),
+    ]
