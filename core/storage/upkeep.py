@@ -66,14 +66,14 @@ class Upkeep(Rows):
         departure = self._insert(DEPARTURES).values(workspace=workspace, left_at=rows.now())
         db.execute(departure.on_conflict_do_nothing())
 
-    @transaction
-    def cancel_departure(self, db: Connection, workspace: str) -> None:
-        db.execute(DEPARTURES.delete().filter_by(workspace=workspace))
+    async def cancel_departure(self, workspace: str) -> None:
+        departure = DEPARTURES.delete().filter_by(workspace=workspace)
+        await self.database.run(lambda db: db.execute(departure).rowcount, patient=True)
 
-    @transaction
-    def departures(self, db: Connection) -> dict[str, datetime]:
+    async def departures(self) -> dict[str, datetime]:
         """When each workspace left, of those whose rows are still here."""
-        return dict(db.execute(DEPARTURES.select()).all())
+        every = DEPARTURES.select()
+        return dict(await self.database.run(lambda db: db.execute(every).all(), patient=True))
 
     async def _delete(self, doomed: dict[Table, Select[Any]]) -> int:
         def batch(table: Table, db: Connection) -> int:

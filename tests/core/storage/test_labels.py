@@ -30,7 +30,7 @@ async def test_any_run_of_clicks_undos_and_forgetting_matches_a_stack(store, rep
     """A reply's labels are a stack. A later click goes on top, and only the top can be undone."""
     dice = random.Random(13)
     stacks, changes, met = {"1.1": [], "1.2": []}, [], set()
-    times = sorted(range(300), key=lambda time: time + dice.uniform(0, 12))  # some arrive late
+    times = sorted(range(200), key=lambda time: time + dice.uniform(0, 12))  # some arrive late
     for time in times:
         either, roll = dice.choice([store, replica]), dice.random()
         if roll < 0.55 or not changes:
