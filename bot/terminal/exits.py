@@ -4,7 +4,6 @@ import io
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -31,7 +30,8 @@ def run_to_the_end(command: Callable[[], object]) -> None:
     except BrokenPipeError:
         _give_up_printing(CLOSED_PIPE)
     except OSError as error:
-        _say(f"{error.filename or 'The output'} cannot be used: {error.strerror or error}.")
+        problem = f"{error.filename} cannot be used" if error.filename else "Writing failed"
+        _say(f"{problem}: {error.strerror or error}.")
         _give_up_printing(BAD_INPUT)
     except MemoryError:
         _fail("There is not enough memory for that. Split the input into smaller files.")
@@ -46,8 +46,10 @@ def run_to_the_end(command: Callable[[], object]) -> None:
 def _say(message: str) -> None:
     from bot.terminal.output import complain
 
-    with suppress(OSError):
+    try:
         complain(message)
+    except OSError:
+        _give_up_printing(BAD_INPUT)
 
 
 def _fail(message: str) -> NoReturn:

@@ -1,5 +1,6 @@
 """From a command's options to its files: opening them, showing progress, and saving results."""
 
+import errno
 import os
 import re
 import sys
@@ -12,7 +13,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from bot.slack.links import parse_links, permalink
-from bot.terminal.options import FileOptions
+from bot.terminal.options import FileOptions, flag
 from bot.terminal.output import complain
 from core.counting.saving import write_whole
 from core.errors import InputError
@@ -62,7 +63,7 @@ def save(content: bytes, path: Path, sources: Sequence[Path]) -> None:
 def standard_input() -> IO[bytes]:
     """A copy, which may be closed: triage still needs the keyboard."""
     if sys.stdin is None:
-        raise InputError("it is closed. Give the text as an argument, or name a file.")
+        raise OSError(errno.EBADF, "it is closed")
     return os.fdopen(os.dup(sys.stdin.fileno()), "rb")
 
 
@@ -74,6 +75,9 @@ def _stats(sources: Sequence[Path]) -> Iterator[os.stat_result]:
 
 
 def _choice(options: FileOptions) -> Choice:
+    for name, value in vars(options).items():
+        if isinstance(value, str) and not value.strip():  # as an unset shell variable leaves it
+            raise InputError(f"{flag(name)} is empty.")
     thread, linked_channel = options.thread and options.thread.strip(), None
     if thread and "/" in thread:
         [link] = parse_links(thread, 1, "--thread https://acme.slack.com/archives/C123/p456")
@@ -105,15 +109,3 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
             )
             file = stack.enter_context(bar).wrap_file(file, size, description="Reading")  # type: ignore[arg-type]
         yield file
-
-
-def read_messages(path: Path) -> Iterator[str]:
-    return Files([path]).messages()
-
-
-def read_examples(path: Path) -> Iterator[tuple[str, bool]]:
-    return (each[:2] for each in Files([path]).examples())
-
-
-def read_threads(path: Path) -> Iterator[str]:
-    return (each.extras[0] for each in Files([path]).examples("thread"))

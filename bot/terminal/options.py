@@ -39,6 +39,10 @@ class FileOptions:
     encoding: Annotated[str | None, _for_files("Such as cp1252 or utf-16, if not UTF-8.")] = None
 
 
+def flag(field: str) -> str:
+    return "--" + field.replace("_", "-")
+
+
 def reads_files(command: Callable[..., None]) -> Callable[..., None]:
     """Offer every field of `FileOptions` as an option, and pass them together as `files`."""
     shared = inspect.signature(FileOptions).parameters

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bot.terminal.files import nothing_in, reading, standard_input
-from bot.terminal.options import FileOptions
+from bot.terminal.options import FileOptions, flag
 from bot.terminal.output import complain
 from core.errors import InputError
 from core.files.reading import STANDARD_INPUT
@@ -57,7 +57,7 @@ def refuse_file_options(options: FileOptions) -> None:
     """Else `check survey.csv --column answer` would score the file's name."""
     for name, value in vars(replace(options, encoding=None)).items():
         if value:
-            raise InputError(f"--{name.replace('_', '-')} needs a file: add --file FILE.")
+            raise InputError(f"{flag(name)} needs a file: add --file FILE.")
 
 
 def _piped(encoding: str | None) -> str:

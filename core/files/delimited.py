@@ -89,16 +89,16 @@ def _head(lines: Sequence[str], delimiter: str) -> list[Cells]:
 
 def _header(head: Sequence[Cells], wanted: Sequence[str]) -> Header | None:
     if (header := find_header(head, wanted)) and header.above and len(header.names) > 1:
-        are_split = [len(row) > 1 for row in head[header.height :] if row]
-        if sum(are_split) < len(are_split) / 2:
+        widths = [len(row) for row in head[header.height :] if row]
+        alike = sum(n == len(header.names) if header.is_padded else n > 1 for n in widths)
+        if alike < max(len(widths) / 2, header.is_padded):
             return None  # a sentence, cut at what is not this table's separator
     return header
 
 
 def _rows(lines: _Lines, header: Header, delimiter: str, notes: Notes) -> Iterator[Row]:
     width = max(map(len, [header.names, *header.below]))
-    is_padded = any(name.startswith(" ") for name in header.names)  # typed as `id, text`
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=is_padded, strict=True)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=header.is_padded, strict=True)
     while True:
         where, keep = f"line {lines.number}", None
         try:

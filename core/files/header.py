@@ -18,6 +18,8 @@ MOST_COLUMNS = 16_384  # as in Excel
 
 _MOST_LISTED = 100
 _PLAINLY_NAMES = {"id", "label"}
+# A name, and what stands under it in a workbook from Qualtrics or any file from SurveyMonkey.
+_SECOND_ROWS = {("startdate", "startdate"), ("responseid", "responseid"), ("respondentid", "")}
 _FIGURE = re.compile(r"\s*[-+]?\d[\d\s.,:/TZ+-]*")
 
 Cells = Sequence[str]
@@ -42,6 +44,11 @@ class Header:
     @property
     def height(self) -> int:
         return len(self.above) + 1 + len(self.below)
+
+    @property
+    def is_padded(self) -> bool:
+        """Typed as `id, text`, which is also how a sentence looks when cut at its commas."""
+        return any(name.startswith(" ") for name in self.names)
 
     def headings(self, position: int | None) -> list[str]:
         rows = (Row("", cells) for cells in (self.names, *self.below))
@@ -87,7 +94,7 @@ def find_header(head: Sequence[Cells], wanted: Sequence[str]) -> Header | None:
             continue
         if _filled(row) == 1:
             lone = lone or header  # it may yet prove to be a title that repeats a column's name
-        elif not lone or any(map(_filled, head[at + 1 :])):
+        elif not lone or (any(map(_filled, head[at + 1 :])) and not header.is_padded):
             return header
     return lone
 
@@ -136,17 +143,14 @@ def _survey_rows(names: Cells, following: Sequence[Cells]) -> int:
     for depth, row in enumerate(following, 1):
         if any(cell.startswith(('{"ImportId"', "{'ImportId'")) for cell in row):  # Qualtrics
             return depth
-    if not following or not (row := following[0]):
+    if not (following and (next_row := following[0])):
         return 0
-    # Qualtrics' workbooks have no ImportId row, and spell out `StartDate` as `Start Date`.
-    pairs = [
-        (a.replace(" ", "").lower(), b.lower()) for a, b in zip_longest(names, row, fillvalue="")
-    ]
-    echoes = sum(bool(name) and name == cell.replace(" ", "") for name, cell in pairs)
-    is_survey_monkeys = ("respondentid", "") in pairs or "open-ended response" in map(
-        str.lower, row
-    )
-    return int(echoes > 1 or is_survey_monkeys)
+    pairs = {(_squeezed(a), _squeezed(b)) for a, b in zip_longest(names, next_row, fillvalue="")}
+    return int(any(pair in _SECOND_ROWS or pair[1] == "open-endedresponse" for pair in pairs))
+
+
+def _squeezed(cell: str) -> str:
+    return cell.replace(" ", "").lower()
 
 
 def _is_data(head: Sequence[Cells], at: int) -> bool:

@@ -73,6 +73,7 @@ def test_for_people(tonecheck, arguments, said):
         (("check", "a.csv", "--column", "answer"), "--column needs a file"),
         (("mood", "--encoding", "klingon"), "“klingon” is not an encoding"),
         (("ratio", "1", "2", "3", "--by", "team"), "--by needs a file"),
+        (("threads", "a.zip", "--thread", ""), "--thread is empty"),
         (("threads",), "Say which file"),
         (("forget",), "Say whose labels"),
         (("forget", "--user", "ana"), "not a member ID"),

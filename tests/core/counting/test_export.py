@@ -47,5 +47,5 @@ def test_other_text_is_untouched(text):
 @given(st.text())
 def test_nothing_is_lost_and_nothing_is_a_formula(text):
     cell = exported(text)
-    assert cell in (text, f"'{text}")
+    assert cell in (text, f"'{text}") and exported(cell) == cell
     assert not cell.startswith(("=", "+", "-", "@", "\t", "\r"))

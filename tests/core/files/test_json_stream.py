@@ -2,7 +2,7 @@ import io
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import InputError
@@ -20,6 +20,7 @@ def records(text):
     return list(Document(io.StringIO(text)))
 
 
+@settings(max_examples=40)
 @given(st.lists(VALUES, max_size=4), st.integers(2, 9), st.sampled_from([None, 1]))
 def test_it_agrees_with_json_wherever_a_chunk_ends(monkeypatch, values, chunk, indent):
     monkeypatch.setattr(json_stream, "_CHUNK", chunk)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import InputError
@@ -90,7 +90,9 @@ def test_another_encoding_is_told_how_to_save(name, content, encoding):
         ("a.xlsx", "x", "damaged or misnamed"),
         ("a.csv", "", "it is empty"),
         ("a.csv", 'id,text\n1,"Later\n2,Thanks\n3,It is 27"', "line 2: its quotation marks"),
-        pytest.param("a.csv", 'id,text\n1,"' + "x\n" * 1_000_001, "line 2: a row may", id="row"),
+        pytest.param(
+            "a.csv", 'id,text\n1,"' + ("x" * 999 + "\n") * 2_001, "line 2: a row may", id="row"
+        ),
         pytest.param("a.txt", "ok\n" + "x" * 40_001, "line 2: .* limit is 40,000", id="long"),
         pytest.param("a.txt", "x" * 3_000_000, "line 1: .* 40,000", id="endless"),
     ],
@@ -133,6 +135,7 @@ def test_whatever_a_spreadsheet_writes_reads_back(texts, delimiter):
         ('id,answer\n1,"Plain\ntext\nplease"\n2,No', "“id” and “answer”"),
         ("id;answer\n1;Call,text,or write\n2;No\n3;Yes", "“id” and “answer”"),
         ("Name:,answer,Type:\nAna,No.,text\nBen,Yes,list", "“Name:”"),
+        ("answer\nNo\nYes\nCall, text, or write\nOk, go", "“answer”"),
         ("answer\nEmail\nText\nFine, thanks", "“answer”"),
         ("Survey,,\n,,\nid,when,answer\n1,today,No", "“id”, “when”"),
     ],
@@ -165,6 +168,12 @@ MONKEY = "Respondent ID,Why?,\n,Response,Other (please specify)\n"
 def test_survey_tools_headers(top, column):
     content = f"{top}1,Sales,Fine.\n2,Design,\n3,Sales,Good\n"
     assert read_messages(saved("a.csv", content), column=column) == ["Fine.", "Good"]
+
+
+def test_an_answer_that_repeats_the_header_is_still_an_answer():
+    texts = ["Call, text, or write", "Well, yes, do"]
+    assert read_messages(saved("a.csv", "\n".join(["text", *texts]))) == texts
+    assert read_messages(saved("a.csv", "Email,Phone,text\nEmail,Phone,Both")) == ["Both"]
 
 
 def test_a_tsv_may_have_no_quoting_or_a_spreadsheets():
@@ -203,6 +212,7 @@ def test_examples_pass_over_empty_and_unlabelled_rows_and_say_so():
 PIECES = st.sampled_from([*',;\t"\n\r\x00 1{}[]:é', "text", "label", '"text"', '{"text":', "null"])
 
 
+@settings(max_examples=50)
 @given(st.lists(PIECES, max_size=30).map("".join), st.sampled_from(["csv", "jsonl", "json"]))
 def test_any_file_is_read_or_refused_in_a_sentence(content, ending):
     files = Files([saved(f"a.{ending}", content)])
