@@ -20,7 +20,9 @@ LABELS = [
     "Positive",
     "Neutral",
 ]
-DRAFT = "@Kofi as I already said, the Thursday slots are in the planning doc. Please read it???"
+DRAFT = (
+    "@Kofi as I already said, the Thursday slots are in the planning doc. Which one suits you???"
+)
 
 
 def button(scope: Page | Locator, name: str) -> Locator:
@@ -52,6 +54,7 @@ async def label_a_thread(page: Page) -> None:
         await expect(dialog).to_contain_text(f"Reply {number} of")
         await button(dialog, label).click(delay=500)  # the bot ignores a double click
     await expect(dialog).to_contain_text(f"Reply {len(LABELS) + 1} of")
+    await page.mouse.move(0, 0)
     await dialog.screenshot(path=PICTURES / "labelling.png")
 
 
@@ -60,7 +63,7 @@ async def main() -> None:
         browser = await playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
-        page = await browser.new_page(viewport={"width": 1240, "height": 680})
+        page = await browser.new_page(viewport={"width": 1400, "height": 730})
         await page.goto(url)
         await expect(page.locator("#thread article").first).to_be_visible()
         await mend_a_reply(page)

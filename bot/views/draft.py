@@ -9,6 +9,7 @@ from bot.views import findings
 from bot.views.state.draft import MAX_METADATA, DraftState, FixState
 from core.text.edits import Edit
 from core.tone.result import Fix, Signal, ToneResult
+from core.wording import counted
 
 MAX_DRAFT = 3_000
 
@@ -92,9 +93,12 @@ def _advice(state: DraftState, result: ToneResult) -> list[b.Block]:
 def _remedies(signal: Signal) -> list[b.Block]:
     if signal.drop:
         return [_remedy(signal.drop, "Drop it", Action.DROP_SENTENCE)]
-    blocks = [_remedy(fix, "Apply", Action.APPLY_FIX) for fix in signal.fixes[:_FIXES_A_SIGNAL]]
-    if more := len(signal.fixes[_FIXES_A_SIGNAL:]):
-        blocks.append(b.small_print(f"And {more:,} more like these, which Apply all includes."))
+    offers = (_remedy(fix, "Apply", Action.APPLY_FIX) for fix in signal.fixes[:_FIXES_A_SIGNAL])
+    blocks = [offer for offer in offers if len(offer["accessory"]["value"]) <= b.MAX_VALUE]
+    if more := len(signal.fixes) - len(blocks):
+        blocks.append(
+            b.small_print(f"Apply all includes {counted(more, 'fix', 'fixes')} not shown.")
+        )
     return blocks
 
 

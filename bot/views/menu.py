@@ -27,7 +27,7 @@ def message_menu(markup: str, thread: OnThread, entries: list[Action], notes: li
     blocks = [b.rich(b.message_runs(markup, _PREVIEW), "quote")] if markup else []
     for action in entries:
         name, does = _ENTRIES[action]
-        blocks.append(b.section(does, accessory=b.button(name, action, thread.pack())))
+        blocks += [b.actions(b.button(name, action, thread.pack())), b.small_print(does)]
     blocks += map(b.small_print, notes)
     return b.modal(Dialog.MENU, "tonecheck", blocks, carried)
 

@@ -84,6 +84,24 @@ async def test_with_no_fix_there_is_an_example_and_the_sentence_can_go(slack):
     assert in_box(slack.ana) == "The build is red."
 
 
+async def test_a_models_signal_has_its_kind_its_advice_and_a_way_out(stand_in):
+    threat = "Cross me on this and your bonus will be the first thing to go."
+    async with stand_in.bot("socket", tonecheck_rules="semantic"):
+        card = await stand_in.ana.run(f"/tonecheck The plan is ready. {threat}")
+        for surface in (card, await stand_in.ana.press("edit_draft")):
+            assert "threat" in words(surface).lower() and "the model's reading" in words(surface)
+            assert "Instead:" in words(surface) and "For example:" in words(surface)
+            assert "apply_all_fixes" not in controls(surface)
+        await stand_in.ana.press("drop_sentence")
+        assert in_box(stand_in.ana) == "The plan is ready."
+
+
+async def test_a_fix_too_long_for_a_button_is_left_to_apply_all(slack):
+    await checked(slack, "WE NEED THE REPORT TODAY AND " * 100)
+    await slack.ana.press("apply_all_fixes")
+    assert in_box(slack.ana).startswith("We need the report today and we need")
+
+
 async def test_typed_markup_stays_as_typed(slack):
     typed = "use <@UBEN> &amp; <b>*args*</b>"
     await slack.ana.run("/tonecheck")
@@ -96,7 +114,7 @@ async def test_typed_markup_stays_as_typed(slack):
 
 async def test_the_limit_is_stated_and_nothing_is_cut(slack):
     longest = ("Per my last email, 報告書 is late. " * 100)[:3_000]
-    assert "more like these" in words(await checked(slack, longest))
+    assert "fixes not shown" in words(await checked(slack, longest))
     dialog = await slack.ana.press("apply_all_fixes")
     assert "my last email" not in in_box(slack.ana)
     assert "too long for Undo" in words(dialog) and longest in words(dialog)
