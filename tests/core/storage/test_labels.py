@@ -43,7 +43,7 @@ async def test_any_run_of_clicks_undos_and_forgetting_matches_a_stack(store, rep
                 stack.append((time, click.label, (await stored(store))[click.reply_ts].labelled_at))
                 changes.append((time, change))
             met.add(("click", wins))
-        elif roll < 0.97:
+        elif roll < 0.94:
             given_at, change = dice.choice(changes[-4:])
             stack = stacks[change.reply_ts]
             is_on_top = bool(stack) and stack[-1][0] == given_at
