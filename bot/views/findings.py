@@ -61,10 +61,9 @@ def to_copy(markup: str, title: str = "Ready to copy") -> list[b.Block]:
 
 
 def _explained(signal: Signal) -> list[b.Block]:
-    source = " (the model's reading)" if signal.kind else ""
     runs = [
         b.run(f"+{signal.weight} {clipped(signal.name, 80)}", "bold"),
-        b.run(f"{source}  {quoted(shown(signal.matched), 120)}\n{clipped(signal.why, 240)}\n"),
+        b.run(f"  {quoted(shown(signal.matched), 120)}\n{clipped(signal.why, 240)}\n"),
         b.run(f"Instead: {clipped(signal.instead, 240)}", "italic"),
     ]
     if signal.fair and not signal.fixes:

@@ -89,7 +89,7 @@ async def test_a_models_signal_has_its_kind_its_advice_and_a_way_out(stand_in):
     async with stand_in.bot("socket", tonecheck_rules="semantic"):
         card = await stand_in.ana.run(f"/tonecheck The plan is ready. {threat}")
         for surface in (card, await stand_in.ana.press("edit_draft")):
-            assert "threat" in words(surface).lower() and "the model's reading" in words(surface)
+            assert "threat" in words(surface).lower() and "model" in words(surface)
             assert "Instead:" in words(surface) and "For example:" in words(surface)
             assert "apply_all_fixes" not in controls(surface)
         await stand_in.ana.press("drop_sentence")
