@@ -9,12 +9,13 @@ from core.mood import Mood, MoodResult, read_mood
 from core.tone.conversation import Trend, trend_of
 from core.tone.engine import Pack
 from core.tone.loading import load_pack
-from core.tone.result import Signal, ToneResult, Verdict
+from core.tone.result import Fix, Signal, ToneResult, Verdict
 
 __all__ = [
     "Counts",
     "Denominator",
     "Figures",
+    "Fix",
     "InputError",
     "Label",
     "Mood",

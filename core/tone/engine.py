@@ -73,7 +73,7 @@ class Pack:
     ) -> ToneResult:
         if not (mended := self._mended(draft.text, by_rules)):
             by_rules = [replace(finding, fixes=()) for finding in by_rules]
-        findings = by_rules + self._news(draft, by_rules, by_models)
+        findings = by_rules + self._added(draft, by_rules, by_models)
         findings.sort(key=lambda finding: (-finding.weight, finding.spans[0]))
         is_foreign = draft.unread is Unread.NOT_ENGLISH
         return ToneResult(
@@ -102,7 +102,7 @@ class Pack:
                 best, lowest = text, _weight(findings)
         return best
 
-    def _news(
+    def _added(
         self, draft: Draft, by_rules: list[Finding], by_models: list[Finding]
     ) -> list[Finding]:
         """Each model's strongest finding on a sentence that no rule has flagged."""

@@ -20,13 +20,13 @@ from core.tone.fixes.passage import Edit, Passage, is_spoken
 from core.tone.fixes.rewording import with_article
 
 _PAIRS = {"*": "*", "_": "_", "~": "~", "(": ")", "[": "]"}
-_PAUSE = r"[^\S\n]*+(?P<mark>[,;–—]|:(?![\w+()-])|--+|(?<= )-(?= ))?[^\S\n]*+"
-_PAUSE_AHEAD = re.compile(_PAUSE)
-_PAUSE_BEHIND = re.compile(r"(?:[^\S\n]*+(?P<mark>[,;:–—]|--+|(?<= )-(?= )))?[^\S\n]*+\Z")
+_MARK = r"(?P<mark>[,;–—]|:(?![\w+()-])|--+|(?<= )-(?= ))"
+_PAUSE_AHEAD = re.compile(rf"[^\S\n]*+{_MARK}?[^\S\n]*+")
+_PAUSE_BEHIND = re.compile(rf"{_PAUSE_AHEAD.pattern}\Z")
 _REFERENCE_BEHIND = re.compile(rf"{REFERENCE}(?=\s*\Z)")
 _FIRST_WORD = re.compile(r"[*_~]*[^\W\d_]+(?:['’][a-z]+)?(?![\w/@]|[.:(]\w)")
 _MARKER = re.compile(r"\W*|\d+[.)]")
-_NEAR = 40
+_NEAR = 200  # characters. Looking no further keeps a long run of blanks or emoji cheap
 
 
 def delete_aside(passage: Passage) -> Edit | None:
@@ -174,5 +174,6 @@ def _with_wrapping(text: str, start: int, end: int) -> tuple[int, int]:
 def _gap_start(passage: Passage, start: int) -> int:
     """Where the word before it ends, or an &amp; whose semicolon is no pause."""
     earlier = passage.draft.span(passage.first - 1, passage.first - 1).end if passage.first else 0
+    earlier = max(earlier, start - _NEAR)
     reference = _REFERENCE_BEHIND.search(passage.draft.text, earlier, start)
     return min(reference.end() if reference else earlier, start)
