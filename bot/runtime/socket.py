@@ -97,9 +97,10 @@ class SocketMode(SocketModeClient):
         while True:
             await asyncio.sleep(_RETRY_SECONDS if self._said else _LOOK_SECONDS)
             if not self.is_up():
-                await self._open_and_say(bearing=ToneCheckError)
+                await self._open_and_say(bearing=Exception)
 
-    async def _open_and_say(self, bearing: type[ToneCheckError]) -> None:
+    async def _open_and_say(self, bearing: type[Exception]) -> None:
+        """A failure of the kind that it is `bearing` is logged, once, and not raised."""
         try:
             await self.open()
         except bearing as error:

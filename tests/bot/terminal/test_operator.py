@@ -73,6 +73,18 @@ async def test_doctor_asks_only_for_what_the_features_need(stand_in, operator, m
     assert (await operator("doctor")).out.count("ok  ") == 5
 
 
+async def test_drafts_need_no_scope_but_commands(stand_in):
+    stand_in.api.scopes, ana = {"commands"}, stand_in.ana
+    async with stand_in.bot("socket", tonecheck_features="drafts"):
+        card = await ana.run("/tonecheck Per my last email, the report is due Friday.")
+        assert "The report is due Friday." in words(await ana.press("apply_all_fixes", card))
+        await ana.press("edit_draft", card)
+        assert "Clean" in words(await ana.press("apply_all_fixes"))
+        await ana.open_home()
+        await stand_in.settle()
+        assert "/tonecheck" in words(ana.screen.home)
+
+
 async def test_doctor_notes_a_missing_model_and_tries_the_rewriter(stand_in, operator, monkeypatch):
     monkeypatch.delenv("TONECHECK_RULES")
     monkeypatch.setenv("TONECHECK_ENCODER", ".")
