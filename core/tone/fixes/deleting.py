@@ -8,11 +8,13 @@ from core.text.references import REFERENCE
 from core.tone.fixes.english import (
     ABBREVIATIONS,
     AUXILIARIES,
+    CONTINUERS,
     DETERMINERS,
     JOINERS,
     OPENERS,
     PRONOUNS,
     SUBJECTS,
+    THINKING,
     TIMES,
     capitalised,
 )
@@ -69,10 +71,7 @@ def _opens_a_statement(passage: Passage) -> bool:
     soon = passage.draft.words[passage.last + 1 : passage.last + 1 + min(len(after), 5)]
     if len(after) < 3 or after[1] in TIMES or any(word.opens_clause for word in soon):
         return False
-    if after[0] in AUXILIARIES:
-        return after[1] in PRONOUNS
-    has_a_verb = not AUXILIARIES.isdisjoint(takewhile(lambda key: key not in JOINERS, after))
-    return after[0] in SUBJECTS or (after[0] in OPENERS | DETERMINERS and has_a_verb)
+    return after[1] in PRONOUNS if after[0] in AUXILIARIES else _is_a_clause(after)
 
 
 def _delete_opening(passage: Passage, start: int, end: int, *, closer: bool = False) -> Edit | None:
@@ -106,11 +105,18 @@ def _delete_middle(passage: Passage, behind: re.Match[str], ahead: re.Match[str]
 def _interrupts(passage: Passage) -> bool:
     """Whether the words on either side belong together, as in "The report, as I said, is due"."""
     before, after = passage.before, passage.after
-    asks = after[1:2] and after[1] in PRONOUNS
-    if before[-1] in AUXILIARIES | JOINERS or (after[0] in AUXILIARIES and not asks):
+    if before[-1] in AUXILIARIES | JOINERS | THINKING or after[0] in CONTINUERS:
         return True
-    is_a_subject = before[0] in DETERMINERS | PRONOUNS and AUXILIARIES.isdisjoint(before)
-    return is_a_subject and after[0] not in OPENERS | JOINERS | AUXILIARIES
+    if after[0] in AUXILIARIES:  # unless it opens a question, or "do not"
+        return not (PRONOUNS.intersection(after[1:2]) or after[:2] == ["do", "not"])
+    if before[0] not in DETERMINERS | PRONOUNS or after[0] in JOINERS or _is_a_clause(after):
+        return False  # the first comma follows a greeting, or parts two clauses
+    return after[0] in DETERMINERS or AUXILIARIES.isdisjoint(before)
+
+
+def _is_a_clause(words: list[str]) -> bool:
+    has_a_verb = not AUXILIARIES.isdisjoint(takewhile(lambda key: key not in JOINERS, words))
+    return words[0] in SUBJECTS or (words[0] in OPENERS | DETERMINERS and has_a_verb)
 
 
 def _delete_emoji(passage: Passage) -> Edit | None:

@@ -13,6 +13,9 @@ DETERMINERS = word_set("the a an my our your their his her this that these those
 # Words that begin a new clause: for certain, and as a rule.
 SUBJECTS = word_set("i we he she they please")
 OPENERS = SUBJECTS | PRONOUNS | word_set("the my our your let")
+# No comma follows the first of these, and none comes before the second.
+THINKING = word_set("think believe know feel guess hope suspect")
+CONTINUERS = word_set("that whether to of by for with until")
 # After "the" or "this" they say when, as in "the other day".
 TIMES = word_set("other last first morning afternoon week")
 # Their full stop looks like the end of a sentence.
