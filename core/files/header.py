@@ -167,7 +167,9 @@ def _is_data(head: Sequence[Cells], at: int) -> bool:
 
 
 def _is_a_detail(row: Cells) -> bool:
-    """Such as `Exported:` and a date."""
+    """Such as `Exported:` and a name, or `Exported` and a date, which would head no table."""
+    if _filled(row) == 2 and _FIGURE.fullmatch(row[1]) and not _FIGURE.fullmatch(row[0]):
+        return True
     colons = [cell.rstrip().endswith(":") for cell in row]
     return _filled(row) <= 2 and colons[0] and not any(colons[1:])
 

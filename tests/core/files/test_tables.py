@@ -47,6 +47,7 @@ def saved(name, content, encoding="utf-8"):
         ("a.csv", 'id,text\r\n1,"Fine, café; 🎉"\r\n,\r\n\r\n2,Second,,\r\n'),
         ("a.csv", 'sep=;\nSurvey, March;\n\nId; TEXT \n1;"Fine, café; 🎉"\n;\n2;Second\n'),
         ("a.csv", 'Survey,March\nid,text\n1,"Fine, café; 🎉"\n2,Second'),
+        ("a.csv", 'Exported,2026-03-01\nauthor,text\nAna,"Fine, café; 🎉"\nBen,Second'),
         ("a.csv", "Text\tId\nFine, café; 🎉\t1\nSecond\n"),
         ("a.csv", "text\nFine, café; 🎉\nSecond\n"),
         ("a.csv", 'id, text\n1, "Fine, café; 🎉"\n2, Second\n'),
@@ -130,6 +131,7 @@ def test_whatever_a_spreadsheet_writes_reads_back(texts, delimiter):
     [
         ("id,answer,type\n1,Design,dropdown\n2,No.,text\n3,Sales,dropdown", "“id”, “answer”"),
         ("answer,type\nNo.,text\nYes,text", "“answer” and “type”"),
+        ("answer,score\nGood,5\ntext,none\nBad,1", "“answer” and “score”"),
         (",answer,type\n0,No.,text\n1,Yes,text", "“answer” and “type”"),
         ("answer,type\nYes,list\n\n7,text\nNo,list", "“answer” and “type”"),
         ('id,answer\n1,"Plain\ntext\nplease"\n2,No', "“id” and “answer”"),
