@@ -80,7 +80,8 @@ def posted_summary(report: Report, lead: Denominator) -> b.Card:
     blocks = [b.header(summary.headline), byline, *figures(summary, scope)]
     blocks += map(b.section, reactions(report))
     blocks.append(b.small_print(*edits(report.progress.edited), *LIMITS))
-    return b.Card(" ".join([f"{whose}.", b.escaped(summary.sentence), *scope.lines(lead)]), blocks)
+    text = [f"{whose}.", b.escaped(summary.sentence), *scope.lines(lead), *reactions(report)]
+    return b.Card(" ".join(text), blocks)
 
 
 def text_to_copy(subject: Report | Counts, lead: Denominator) -> b.Card:

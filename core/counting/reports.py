@@ -7,7 +7,7 @@ from functools import cached_property
 from core.counting.progress import Progress
 from core.counting.sample import Sample, random_order
 from core.counting.tally import Tally
-from core.threads import Message
+from core.threads import Message, time_of
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Report:
     url: str
     as_of: datetime
     problem: str | None = None
+    is_rate_limited: bool = False
 
     @cached_property
     def tally(self) -> Tally:
@@ -35,5 +36,13 @@ def tally_of(progress: Progress) -> Tally:
     """Without the rater's choice of a sample there is none, and without the thread, no order."""
     if not (progress.is_sample and progress.thread):
         return Tally(progress.counts, progress.total)
-    labels = [progress.label_of(reply.ts) for reply in sample_order(progress)]
-    return Tally(progress.counts, progress.total, Sample.of(labels))
+    order, stopped = sample_order(progress), _stopped_at(progress)
+    labels = [progress.label_of(reply.ts) for reply in order]
+    late = {place for place, reply in enumerate(order) if stopped and reply.sent_at > stopped}
+    return Tally(progress.counts, progress.total, Sample.of(labels, late))
+
+
+def _stopped_at(progress: Progress) -> datetime | None:
+    """When the last label was given, which is after its reply even if Slack's clock is ahead."""
+    moments = (max(rating.labelled_at, time_of(ts)) for ts, rating in progress.ratings.items())
+    return max(moments, default=None)

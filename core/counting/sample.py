@@ -1,7 +1,7 @@
 """A random sample: its order, its unbroken run, and the interval that it gives."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from fractions import Fraction
@@ -36,10 +36,13 @@ class Sample:
     gaps: int = 0
 
     @classmethod
-    def of(cls, labels: Sequence[Label | None]) -> Self:
-        """From the label of every item, or None, in the random order."""
+    def of(cls, labels: Sequence[Label | None], late: Container[int] = ()) -> Self:
+        """From the label of every item, or None, in the random order.
+
+        `late` has the places of the items that came after the last label was given.
+        """
         run = Counts.of(filter(None, takewhile(bool, labels)))
-        return cls(run, len(labels), labels[: _reach(labels)].count(None))
+        return cls(run, len(labels), labels[: _reach(labels, late)].count(None))
 
     @property
     def size(self) -> int:
@@ -67,10 +70,12 @@ def random_order(ids: Iterable[str], *seed: str) -> list[str]:
     return sorted(ids, key=draw)
 
 
-def _reach(labels: Sequence[Label | None]) -> int:
+def _reach(labels: Sequence[Label | None], late: Container[int]) -> int:
     """How far along the order the rater had come: where labels most outnumber holes.
 
-    Labels that were given outside the sample lie scattered beyond that.
+    Labels that were given outside the sample lie scattered beyond that. Late items are no sign
+    of where the rater stopped, however many they are.
     """
-    leads = accumulate((1 if label else -1 for label in labels), initial=0)
-    return max((lead, length) for length, lead in enumerate(leads))[1]
+    places = [place for place in range(len(labels)) if place not in late]
+    leads = accumulate(1 if labels[place] else -1 for place in places)
+    return max([(0, -1), *zip(leads, places, strict=True)])[1] + 1

@@ -1,3 +1,6 @@
+import time
+from itertools import count
+
 import pytest
 
 from core.counting.sample import random_order
@@ -126,18 +129,28 @@ async def test_the_card_asks_for_a_late_reply_that_falls_inside_the_sample(slack
     assert "A random sample of 31 of 41 replies" in card and "cut short" not in card
 
 
+async def test_it_asks_too_when_late_replies_outnumber_the_sample(slack):
+    order = await label_a_sample(slack, thread := slack.thread(40), "+" * 20)
+    slack.workspace.next_ts = (f"{int(time.time()) + 60 + n}.000100" for n in count()).__next__
+    late = [slack.workspace.post(GENERAL, "UCY", "Late", thread.ts)["ts"] for _ in range(160)]
+    inside = random_order([order[19], *late], GENERAL, thread.ts, "UANA").index(order[19])
+    assert f"cut short by {inside} repl" in words(await slack.ana.run("/ratio"))
+
+
 async def test_reactions_stand_beside_the_figures_and_in_no_total(slack):
     cases = [(0, "", "Nobody has replied"), (2, "", "Nothing is counted"), (2, "+-", "Ratio 1 : 1")]
     for replies, labels, said in cases:
         thread = slack.thread(replies)
-        for count, name in enumerate(["a", "b", "c", "d", "e", "tada"], 1):
-            slack.workspace.react(GENERAL, thread.ts, name, count)
+        for people, name in enumerate(["a", "b", "c", "d", "e", "tada"], 1):
+            slack.workspace.react(GENERAL, thread.ts, name, people)
         slack.workspace.react(GENERAL, thread.ts, "-1", 200)
         await give_labels(slack, thread, labels)
         card = await slack.ana.run(f"/ratio {thread.link}")
         assert said in words(card) and ":-1: 200" in card["text"]
         assert ":-1: 200 · :tada: 6" in words(card) and ":b: 2, and 1 more kind" in words(card)
     assert "👎 200 · 🎉 6" in words(await slack.ana.press("copy_summary"))
+    await slack.ana.press("post_summary", card)
+    assert ":-1: 200" in slack.posted()[0]["text"]
 
 
 async def test_the_message_menu_shows_the_card_in_its_dialog(slack):
@@ -147,3 +160,23 @@ async def test_the_message_menu_shows_the_card_in_its_dialog(slack):
     assert "Ratio 2 : 1" in words(await slack.ana.press("menu_ratio"))
     await slack.ana.press("post_summary")
     assert "2 : 1" in slack.posted()[0]["text"]
+
+
+async def test_the_controls_of_a_card_drawn_by_0_1(slack):
+    async def use(action_id, value):
+        card = await slack.ana.run("/ratio 1 1 1")
+        chosen = {"selected_option": {"value": value}} if "set" in action_id else {"value": value}
+        await slack.ana.act(card, {"action_id": action_id, "block_id": "b", **chosen})
+        await slack.settle()
+        return words(slack.ana.screen.dialog or slack.ana.card)
+
+    await give_labels(slack, thread := slack.thread(5), "++=-")
+    place, lead = f'"thread":["{GENERAL}","{thread.ts}"]', '"lead":"of_positive_and_negative"'
+    for value in (f"{{{place},{lead}}}", f'{{"typed":[2,1,1,0],{lead}}}'):
+        for action_id in ("set_denominator", "copy_summary"):
+            assert (await use(action_id, value)).startswith("66.7% positive")
+    assert "sent you the CSV" in await use("export_csv", f"{{{place}}}")
+    assert "Ratio 2 : 1" in await use("show_ratio", f"{{{place}}}")
+    assert "Reply 5 of 5" in await use("resume_triage", f"{{{place}}}")
+    await use("post_summary", f"{{{place},{lead}}}")
+    assert words(slack.posted()[0]).startswith("66.7% positive")
