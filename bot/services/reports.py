@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Decimal
 
-from bot.slack.client import SLACK_FAILURES, explain
+from bot.slack.client import SLACK_FAILURES, error_code, explain
 from bot.slack.threads import Threads, UnreadableError
 from bot.slack.workspace import Asker
 from core.counting.progress import Progress
@@ -32,7 +32,8 @@ class Reports:
         except UnreadableError as error:
             return await self.stored(asker, ref, str(error))
         except SLACK_FAILURES as error:
-            return await self.stored(asker, ref, explain(error))
+            own_counts = await self.stored(asker, ref, explain(error))
+            return replace(own_counts, is_rate_limited=error_code(error) == "ratelimited")
         if thread.ref != ref:
             return await self.on(asker, thread)
         progress = replace(progress, thread=thread)
@@ -58,8 +59,15 @@ class Reports:
                 on_read(report := await self.refresh(asker, ref, fresh=fresh))
             return report
 
-        reports = {each.progress.ref: each for each in await asyncio.gather(*map(read, refs))}
-        return [reports[ref] for ref in sorted(reports, key=lambda ref: Decimal(ref.ts))]
+        reports = await asyncio.gather(*map(read, refs))
+        # Under a rate limit a read can lose every retry to the others, so it gets a turn alone.
+        for i, report in enumerate(reports):
+            if report.is_rate_limited:
+                reports[i] = await self.refresh(asker, report.progress.ref, fresh=fresh)
+                if reports[i].is_rate_limited:
+                    break
+        unique = {each.progress.ref: each for each in reports}
+        return [unique[ref] for ref in sorted(unique, key=lambda ref: Decimal(ref.ts))]
 
     async def on(self, asker: Asker, thread: Thread) -> Report:
         """On a thread in hand. It calls Slack for nothing, and changes nothing."""

@@ -99,6 +99,15 @@ async def test_twenty_threads_fit_one_card_and_take_a_read_each(slack):
     )
 
 
+async def test_a_read_that_loses_every_retry_to_a_rate_limit_gets_a_turn_alone(slack):
+    links = " ".join(slack.thread(1, parent=name).link for name in "ABC")
+    slack.faults["conversations.replies"] = [None, "ratelimited", "ratelimited"]
+    assert titles(await slack.ana.run(f"/ratio report {links}")) == ["A", "B", "C"]
+    slack.faults["conversations.replies"] = ["ratelimited"] * 6
+    assert "limiting my requests" in words(await slack.ana.run(f"/ratio report {links}"))
+    assert len(slack.faults["conversations.replies"]) == 2
+
+
 async def test_links_to_one_thread_make_one_row(slack):
     thread = slack.thread(2)
     links = [thread.link, slack.link(thread, 0), slack.link(thread, 1).partition("?")[0]]
