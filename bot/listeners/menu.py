@@ -39,7 +39,8 @@ async def open_menu(request: Request, responder: Responder, services: Services) 
         if "thread_ts" in raw or raw.get("reactions"):
             entries.append(Action.MENU_RATIO)
     thread = OnThread(thread=place(request.thread))
-    await responder.open_dialog(message_menu(text, thread, entries, notes))
+    can_paste = Feature.DRAFTS in services.features
+    await responder.open_dialog(message_menu(text, thread, entries, notes, can_paste=can_paste))
 
 
 async def check_tone(request: Request, responder: Responder, services: Services) -> None:

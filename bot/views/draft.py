@@ -28,8 +28,7 @@ def draft_dialog(
     blocks = [_input(state), *([_rewrite(rewriter)] if rewriter and can_gain else []), *news]
     if result:
         blocks += [*_advice(state, result), findings.footer(result)]
-        if state.history or not result.fixes:
-            blocks += [b.divider(), *findings.to_copy(state.markup)]
+        blocks += [b.divider(), *findings.to_copy(state.markup)]
         state = state.but(last_score=result.score)
     submit = b.plain("Check" if state.last_score is None else "Check again")
     return b.modal(Dialog.DRAFT, "Tone check", blocks, state.metadata, submit=submit)

@@ -14,16 +14,19 @@ _ENTRIES = {
 }
 _TOO_LONG = (
     f"This message is too long to check from here: a dialog carries {MAX_METADATA:,} characters, "
-    f"and I store none. Use its link, or paste a part into the shortcut {DRAFT_NAME}."
+    "and I store none. Where I am in its channel, I can check it by its link."
 )
+_OR_PASTE = f" Or paste a part into the shortcut {DRAFT_NAME}."
 
 
-def message_menu(markup: str, thread: OnThread, entries: list[Action], notes: list[str]) -> b.Block:
+def message_menu(
+    markup: str, thread: OnThread, entries: list[Action], notes: list[str], *, can_paste: bool
+) -> b.Block:
     """`notes` say why an entry that one might look for is not there."""
     carried = MenuState(markup=markup).pack() if Action.MENU_CHECK_TONE in entries else ""
     if len(carried) > MAX_METADATA:
         entries = [each for each in entries if each is not Action.MENU_CHECK_TONE]
-        carried, notes = "", [_TOO_LONG, *notes]
+        carried, notes = "", [_TOO_LONG + (_OR_PASTE if can_paste else ""), *notes]
     blocks = [b.rich(b.message_runs(markup, _PREVIEW), "quote")] if markup else []
     for action in entries:
         name, does = _ENTRIES[action]

@@ -26,6 +26,7 @@ async def test_one_press_mends_a_draft_and_the_dialog_ends_on_it(slack_either_wa
     ana = slack_either_way.ana
     dialog = await checked(slack_either_way, BARBED)
     assert "Delete “per my last email”" in words(dialog) and "3,000" in words(dialog)
+    assert to_markup(dialog["blocks"][-1]) == BARBED
     dialog = await ana.press("apply_all_fixes")
     assert in_box(ana) == to_markup(dialog["blocks"][-1]) == MENDED
     assert "Before: 25 → now: *0*" in words(dialog) and "Ready to copy" in words(dialog)

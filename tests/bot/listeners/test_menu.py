@@ -46,3 +46,7 @@ async def test_what_is_off_is_absent(stand_in, features, entries):
         if features == "labels":
             controls(dialog)["menu_ratio"]["action_id"] = "menu_check_tone"
             assert "turned off" in words(await stand_in.ana.press("menu_check_tone"))
+        else:
+            long = stand_in.thread(0, parent="word " * 600)
+            said = words(await menu(stand_in, GENERAL, long.ts))
+            assert "too long to check" in said and "paste" not in said
