@@ -21,8 +21,8 @@ _PEOPLE = re.compile(
           | commenter | speaker | submitter | reporter | reviewer | rater | manager | supervisor
           | owner | assignee | agent | contact | handle | login | uid | by | e?\ ?mail | phone
           | (?:user|sur|fore|nick|first|last|full|real|display|screen|given|family|your|my)\ ?name
-          | (?:customer|client|preferred|legal|slack)\ name | userid )s?
-        (?:\ (?:name|id|address|number|no)(?:e?s)?)*
+          | (?:customer|client|preferred|legal|slack)\ name )s?
+        (?:\ ?(?:name|id|e?mail|address|number|no)(?:e?s)?)*
       | ^(?:names?|from|who) | who\ are\ you
     )$""",
     re.VERBOSE,

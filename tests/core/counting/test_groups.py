@@ -11,6 +11,7 @@ OF_PEOPLE = (
     "author|User|NAME|E-mail|email address|user_id|userID|UserName|Full Name|surname|authors"
     "|Name (optional)|What is your name?|Name of employee|Submitted by|From|Line manager"
     "|Respondent ID|Employee's name|Work e-mail|user_profile.real_name|Customer name"
+    "|userid|AUTHORNAME|emailaddress|useremail|employeeid"
 )
 OF_OTHER_THINGS = (
     "team|Team name|channel_name|Name of team|user type|Employee department|authority|filename"
