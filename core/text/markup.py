@@ -33,7 +33,8 @@ TOKEN = re.compile(
     rf"""(?=[<@&:hwHW])(?:
       (?P<date> <!date\^(?P<seconds>\d{{1,11}})\^[^<>|\n]*(?:\|(?P<fallback>[^<>\n]*))?> )
     | (?P<mention> <(?P<sigil>[@\#!])(?P<target>[^<>|\s]+)(?:\|(?P<name>[^<>\n]*))?> )
-    | (?P<link> <(?P<address>[a-z][a-z0-9+.-]*:[^<>|\s]+)(?:\|(?P<label>[^<>\n]*))?> )
+    | (?P<link> <(?P<address>(?:[a-z][a-z0-9+.-]*|(?i:https?)):[^<>|\s]+)
+                (?:\|(?P<label>[^<>\n]*))?> )
     | (?P<url> \b(?i:https?://|www\.) (?:(?!&[lg]t;)[^\s<>`])*
                (?!&[lg]t;)[^\s<>`.,;:!?)"”*_~] )
     | (?P<handle> (?<![\w@])@\w(?:[\w.-]*\w)? )

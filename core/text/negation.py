@@ -11,13 +11,13 @@ _SPENDS_IT = """
     only | more | than | beats? | tops | compares | rivals | better | short
     | shortage | lack | end | wait | stop | stops | help | resist | deny | denying | forget | miss
     | fails? | failed | ceases? | wrong | mention | doubt | wonder | worries | worry | problem
-    | matter | enough"""
+    | matter | enough | underestimate"""
 
 _DIRECT = re.compile(
-    rf"""\b(?: (?<!why\ ) {_NOT} (?! {_GAP} (?:just|believe)\b )
+    rf"""\b(?: (?<!why\ ) {_NOT} (?! {_GAP} (?:just|believe|expect\ such)\b ) (?: {_GAP} at\ all )?
           | never (?! \s+\w+\s+(?:so|this|such)\b )
           | no | hardly | barely | scarcely | without | neither | nor | nobody | none
-          | nothing (?! \s+(?:quite\s+)?like\b ) | far\s+from | anything\s+but )
+          | nothing (?! \s+(?:(?:quite\s+)?like|\w+\s+as)\b ) | far\s+from | anything\s+but )
         (?: {_GAP} (?!(?:{_NEW_CLAUSE}|{_SPENDS_IT}|i|we|they|he|she)\b) [\w'’]+ ){{0,3}}
         {_GAP} $""",
     re.VERBOSE | re.IGNORECASE,

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from core.text.markup import CODE, TOKEN, Span
@@ -45,11 +45,6 @@ def protected(markup: str) -> list[Protected]:
     """A text's mentions, links, code and figures, in order. None overlaps another."""
     found = (Protected(kind, span, span.of(markup)) for kind, span in _find(markup))
     return sorted(found, key=lambda part: part.span)
-
-
-def touches(parts: Iterable[Protected], span: Span) -> bool:
-    """Whether an edit to this span would change one of the parts."""
-    return any(span.start < part.span.end and part.span.start < span.end for part in parts)
 
 
 def differences(before: str, after: str) -> tuple[list[Protected], list[Protected]]:

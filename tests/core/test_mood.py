@@ -76,6 +76,8 @@ def test_no_caution_is_needed(text, verdict):
         "anything but happy",
         "Nothing good came of it",
         "It's not that good",
+        "It is not at all a very good plan",
+        "It is not such a good idea",
     ],
 )
 def test_a_negation_is_seen_and_the_verdict_stays_exact(text):
@@ -95,6 +97,9 @@ def test_a_negation_is_seen_and_the_verdict_stays_exact(text):
         "Can't wait for the good weather",
         "I can't believe this is so good",
         "Isn't it great?",
+        "I didn't expect such a good result",
+        "Never underestimate a good plan",
+        "Nothing tastes as good as coffee",
         "Don't you think it is a good idea?",
         "Without a doubt the worst",
         "If it's not raining I am happy",

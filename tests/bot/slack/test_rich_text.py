@@ -26,6 +26,7 @@ TOKENS = {
     "<!subteam^SOPS>": {"type": "usergroup", "usergroup_id": "SOPS"},
     "<!here>": {"type": "broadcast", "range": "here"},
     "<https://a.example/?a=1&amp;_b_>": {"type": "link", "url": "https://a.example/?a=1&_b_"},
+    "<Https://a.example>": {"type": "link", "url": "Https://a.example"},
     "<mailto:a@a.example|&lt;me&gt;>": {
         "type": "link",
         "url": "mailto:a@a.example",

@@ -1,7 +1,7 @@
 import pytest
 
 from core.text.markup import Span
-from core.text.protected import differences, protected, touches
+from core.text.protected import differences, protected
 
 
 @pytest.mark.parametrize(
@@ -23,14 +23,6 @@ def test_each_kind_is_found_whole(kind, part):
 
 def test_ordinary_words_emoji_and_references_are_free():
     assert protected("Fine.Whatever, e.g. it&#39;s one and/or two :+1: :100: &amp; so on") == []
-
-
-@pytest.mark.parametrize(
-    ("span", "expected"),
-    [((0, 4), False), ((0, 5), True), ((4, 4), False), ((6, 6), True), ((9, 12), False)],
-)
-def test_an_edit_may_stand_beside_a_part_but_not_in_it(span, expected):
-    assert touches(protected("ask <@U1> now"), Span(*span)) is expected
 
 
 def test_a_rewrite_may_move_parts_but_not_lose_change_or_repeat_them():
