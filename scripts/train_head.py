@@ -17,13 +17,13 @@ from core.files.reading import Files
 from core.tone.detectors.model.download import encoder_files
 from core.tone.detectors.model.encoder import Encoder, Vocabulary
 from core.tone.detectors.model.heads import Calibration, TunedHead
-from core.tone.detectors.model.scoring import sharpest_sentences
+from core.tone.detectors.model.scoring import scored_sentences
 from core.tone.detectors.model.weights import Floats, read_weights
 from core.tone.draft import Draft
 
 FEWEST_THREADS = 10
 HELD_OUT_SHARE = 0.2
-SHARP_WEIGHT = 2  # real sharp texts are few beside the model-written ones
+SHARP_WEIGHT = 2.5  # real sharp texts are few beside the model-written ones
 SURE_SHARE = 1 / 8  # of the false alarms, the share that may get the rule's `sure_weight`
 ENOUGH_TO_PROVE = 1_000  # harmless texts
 LOWEST_THRESHOLD, LOWEST_SURE = -1.5, 2.0  # log-odds: a confidence of 0.18, and of 0.88
@@ -110,7 +110,7 @@ def calibrate(harmless: Floats, false_alarms: float) -> Calibration:
 
 def log_odds(texts: Sequence[str], encoder: Encoder, output: Floats) -> Floats:
     """Each text's sharpest sentence, scored just as the product scores it."""
-    found = sharpest_sentences([Draft(text) for text in texts], encoder, output)
+    found = scored_sentences([Draft(text) for text in texts], encoder, output)
     scores = [max((s.log_odds for s in each), default=_NOTHING_TO_READ) for each in found]
     return np.array(scores, np.float32)
 

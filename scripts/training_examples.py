@@ -10,14 +10,14 @@ from pydantic import BaseModel, ValidationError
 from core.errors import InputError
 from core.files.reading import Files
 from core.tone.detectors.model.encoder import Vocabulary
-from core.tone.detectors.model.passages import Sentence, tokenised
+from core.tone.detectors.model.sentences import tokenised
 from core.tone.draft import Draft
 
 
 class Example(NamedTuple):
     """`suspects` are the sentences of which one, at least, is sharp. A harmless text has none."""
 
-    sentences: list[Sentence]
+    sentences: list[list[int]]
     suspects: frozenset[int] = frozenset()
     kind: str | None = None
     weight: float = 1
@@ -45,18 +45,20 @@ def labelled_examples(
             continue
         more = details.get(text, _Details())
         yield from harmless_example(more.better or "", vocabulary)
-        sentences = list(tokenised(Draft(text), vocabulary.tokens))
-        judged = {i: each.span.of(text) for i, each in enumerate(sentences) if each.judged}
-        marked = [i for i, own in judged.items() if any(own in s or s in own for s in more.sharp)]
-        if judged:
-            kind = more.kind if marked else None
-            yield Example(sentences, frozenset(marked or judged), kind, sharp_weight)
+        if sentences := list(tokenised(Draft(text), vocabulary)):
+            own = [sentence.span.of(text) for sentence in sentences]
+            marked = [i for i, o in enumerate(own) if any(o in s or s in o for s in more.sharp)]
+            yield Example(
+                [sentence.tokens for sentence in sentences],
+                suspects=frozenset(marked or range(len(sentences))),
+                kind=more.kind if marked else None,
+                weight=sharp_weight,
+            )
 
 
 def harmless_example(text: str, vocabulary: Vocabulary) -> Iterator[Example]:
-    """The text, unless it holds nothing that the model would judge."""
-    sentences = list(tokenised(Draft(text), vocabulary.tokens))
-    if any(sentence.judged for sentence in sentences):
+    """The text, unless it holds nothing that the model would read."""
+    if sentences := [sentence.tokens for sentence in tokenised(Draft(text), vocabulary)]:
         yield Example(sentences)
 
 

@@ -10,7 +10,6 @@ from tqdm import trange
 from training_examples import Example
 from training_network import Batch, Network
 
-from core.tone.detectors.model.passages import passages
 from core.tone.detectors.model.weights import Floats
 
 KINDS = (
@@ -25,16 +24,15 @@ KINDS = (
     "comparison",
 )
 
-EPOCHS = 2
+EPOCHS = 4
 BATCH = 32
 FEWEST_STEPS = 12  # so that a small file is learned too
 # The output layer must learn well ahead of the adapters, or they flatten every vector into one.
-ADAPTER_RATE, OUTPUT_RATE = 5e-4, 8e-3
+ADAPTER_RATE, OUTPUT_RATE = 7e-4, 7e-3
 SMOOTHING = 0.03
 CHAT_SHARE = 0.35  # of the unlabelled harmless text, drawn afresh for each epoch
-PADDED_SHARE = 0.2  # of examples, set among harmless sentences so that length is no clue
 NUDGE = 0.0
-SENTENCE_WEIGHT, KIND_WEIGHT = 0.5, 0.3
+SENTENCE_WEIGHT, KIND_WEIGHT = 0.2, 0.5
 
 
 def tune(
@@ -53,7 +51,7 @@ def tune(
     )
     for step in (progress := trange(steps, desc="Training", mininterval=5)):
         examples = order[step * BATCH : (step + 1) * BATCH]
-        batch = Batch([run for each in examples for run in passages(each.sentences)], device)
+        batch = Batch([sentence for each in examples for sentence in each.sentences], device)
         tokens = network.embed(batch).requires_grad_()
         loss = _loss(network(tokens, batch), examples)
         loss.backward()
@@ -76,19 +74,7 @@ def _order(labelled: Sequence[Example], chat: Sequence[Example], random: Random)
         epoch = [*labelled, *random.sample(chat, int(CHAT_SHARE * len(chat)))]
         random.shuffle(epoch)
         order += epoch
-    harmless = [each for each in labelled if not each.suspects]
-    return [_padded(e, harmless, random) if random.random() < PADDED_SHARE else e for e in order]
-
-
-def _padded(example: Example, harmless: Sequence[Example], random: Random) -> Example:
-    before, after = (
-        [s for each in random.choices(harmless, k=count) for s in each.sentences[:3]]
-        for count in random.choice([(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)])
-    )
-    return example._replace(
-        sentences=before + example.sentences + after,
-        suspects=frozenset(len(before) + i for i in example.suspects),
-    )
+    return order
 
 
 def _nudged(tokens: Tensor, batch: Batch) -> Tensor:
@@ -97,7 +83,7 @@ def _nudged(tokens: Tensor, batch: Batch) -> Tensor:
     Learning that too (Miyato, Dai and Goodfellow, 2017) keeps it from leaning on single words.
     """
     assert tokens.grad is not None
-    passage = batch.passages.flatten()
+    passage = batch.sentences.flatten()
     same_passage = (passage[:, None] == passage).float()
     lengths = (same_passage @ tokens.grad.square().sum(dim=1, keepdim=True)).sqrt()
     return tokens.detach() + NUDGE * tokens.grad / (lengths + 1e-12)
@@ -106,27 +92,21 @@ def _nudged(tokens: Tensor, batch: Batch) -> Tensor:
 def _loss(logits: Tensor, examples: Sequence[Example]) -> Tensor:
     """A text is as sharp as its sharpest suspect. Its other sentences are harmless."""
     rows = [
-        (number, sentence.judged, i in each.suspects, not each.suspects)
+        (number, i in each.suspects, KINDS.index(each.kind) if each.kind in KINDS else -1)
         for number, each in enumerate(examples)
-        for i, sentence in enumerate(each.sentences)
+        for i in range(len(each.sentences))
     ]
-    numbers, *flags = torch.tensor(rows, device=logits.device).T
-    judged, suspect, harmless = (flag.bool() for flag in flags)
+    numbers, suspect, kinds = torch.tensor(rows, device=logits.device).T
+    labels, weights = logits.new_tensor([(bool(e.suspects), e.weight) for e in examples]).T
     own = functional.one_hot(numbers).T.bool()  # for each example, which sentences are its own
-    labels, weights, kinds = logits.new_tensor(
-        [
-            (bool(e.suspects), e.weight, KINDS.index(e.kind) if e.kind in KINDS else -1)
-            for e in examples
-        ]
-    ).T
+    log_odds = logits[:, 0]
 
-    sharpest = logits[:, 0].where(own & judged & (suspect | harmless), -torch.inf).amax(dim=1)
+    sharpest = log_odds.where(own & (suspect == labels[:, None]), -torch.inf).amax(dim=1)
     by_text = weights * _cross_entropy(sharpest, labels)
-    innocent = (own & judged & ~suspect).float()
-    by_sentence = functional.normalize(innocent, p=1) @ _cross_entropy(logits[:, 0], 0 * numbers)
-    wanted_kinds = kinds.long()[numbers].where(suspect, -1)
+    innocent = functional.normalize((own & (suspect == 0)).float(), p=1)
+    by_sentence = innocent @ _cross_entropy(log_odds, torch.zeros_like(log_odds))
     by_kind = functional.cross_entropy(
-        logits[:, 1:], wanted_kinds, ignore_index=-1, reduction="sum"
+        logits[:, 1:], kinds.where(suspect == 1, -1), ignore_index=-1, reduction="sum"
     )
     return (by_text.sum() + SENTENCE_WEIGHT * by_sentence.sum() + KIND_WEIGHT * by_kind) / BATCH
 

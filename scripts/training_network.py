@@ -15,12 +15,12 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from core.tone.detectors.model.encoder import DIMENSIONS, END, START, Adapter
-from core.tone.detectors.model.passages import MOST_TOKENS, Sentence
+from core.tone.detectors.model.sentences import MOST_TOKENS
 from core.tone.detectors.model.weights import Floats, linear_layers
 
 RANK = 16
 SCALE = 2
-DROPOUT = 0.0
+DROPOUT = 0.1
 
 _LAYERS, _HEADS = 6, 12
 _ATTENTION = ("attention.self.query", "attention.self.key", "attention.self.value")
@@ -28,26 +28,21 @@ _LINEARS = (*_ATTENTION, "attention.output.dense", "intermediate.dense", "output
 
 
 class Batch:
-    """Passages packed side by side in rows, so that no time goes on padding.
+    """Sentences packed side by side in rows, so that little time goes on padding.
 
-    Each token has its position in its passage, and its passage's and its sentence's number.
+    Each token has its position in its sentence, and that sentence's number.
     """
 
-    def __init__(self, passages: Sequence[Sequence[Sentence]], device: torch.device) -> None:
-        rows: list[list[tuple[int, int, int, int]]] = []
-        passage_of: list[int] = []
-        for number, passage in enumerate(passages):
-            first = len(passage_of)
-            words = [(t, first + i) for i, each in enumerate(passage) for t in each.tokens]
-            tokens = [(START, -1), *words, (END, -1)]
+    def __init__(self, sentences: Sequence[Sequence[int]], device: torch.device) -> None:
+        rows: list[list[tuple[int, int, int]]] = []
+        for number, words in enumerate(sentences):
+            tokens = [START, *words, END]
             row = next((r for r in rows if len(r) + len(tokens) <= MOST_TOKENS + 2), None)
             if row is None:
                 rows.append(row := [])
-            row += [(token, at, number, sentence) for at, (token, sentence) in enumerate(tokens)]
-            passage_of += [number] * len(passage)
+            row += [(token, position, number) for position, token in enumerate(tokens)]
         packed = pad_sequence([torch.tensor(row) for row in rows], True, padding_value=-1)
-        self.ids, self.positions, self.passages, self.sentences = packed.to(device).unbind(-1)
-        self.passage_of = torch.tensor(passage_of, device=device)
+        self.ids, self.positions, self.sentences = packed.to(device).unbind(-1)
 
 
 class Adapted(nn.Module):
@@ -76,7 +71,7 @@ class Network(nn.Module):
             for name, matrix in zip(names, linear_layers(weights), strict=True)
         }
         self.adapted = nn.ModuleList(self._linears.values())
-        self.output = nn.Parameter(torch.zeros(2 * DIMENSIONS + 1, outputs))
+        self.output = nn.Parameter(torch.zeros(DIMENSIONS + 1, outputs))
         self.dropout = nn.Dropout(DROPOUT)
         self.to(device)
 
@@ -90,13 +85,11 @@ class Network(nn.Module):
 
     def forward(self, x: Tensor, batch: Batch) -> Tensor:
         """From embedded tokens to each sentence's logits, as `TunedHead` describes them."""
-        together = batch.passages[:, None, :, None] == batch.passages[:, None, None, :]
+        together = batch.sentences[:, None, :, None] == batch.sentences[:, None, None, :]
         x = self.dropout(x)
         for n in range(_LAYERS):
             x = self._layer(f"encoder.layer.{n}", x, together)
-        sentences, passages = _means(x, batch.sentences), _means(x, batch.passages)
-        features = torch.cat([sentences, passages[batch.passage_of]], dim=1)
-        return functional.pad(features, (0, 1), value=1) @ self.output
+        return functional.pad(_means(x, batch.sentences), (0, 1), value=1) @ self.output
 
     def adapters(self) -> list[Adapter]:
         return [linear.adapter() for linear in self._linears.values()]

@@ -8,8 +8,8 @@ import pytest
 from core import InputError, load_pack
 from core.tone.detectors.model.download import encoder_files
 from core.tone.detectors.model.encoder import Encoder, Vocabulary
-from core.tone.detectors.model.passages import tokenised
-from core.tone.detectors.model.scoring import sharpest_sentences
+from core.tone.detectors.model.scoring import scored_sentences
+from core.tone.detectors.model.sentences import tokenised
 from core.tone.detectors.model.weights import read_weights
 from core.tone.draft import Draft
 
@@ -23,7 +23,9 @@ def _scripts(monkeypatch):
 
 @pytest.fixture
 def torch():
-    return pytest.importorskip("torch", reason="left out training: add the train group")
+    torch = pytest.importorskip("torch", reason="left out training: add the train group")
+    torch.set_num_threads(1)  # its threads spin while other tests hold the cores
+    return torch
 
 
 def labelled(threads):
@@ -52,14 +54,14 @@ def test_the_product_computes_what_training_did(torch):
     from training_network import Batch, Network
 
     torch.manual_seed(0)
-    files, draft = encoder_files(None), Draft("Right. The rota changed again on Friday!")
+    files, draft = encoder_files(None), Draft("The rota changed again on Friday!")
     network = Network(read_weights(files.model), 2, torch.device("cpu")).eval()
     for parameter in network.parameters():
         torch.nn.init.normal_(parameter, std=0.03)
     encoder = Encoder(files, network.adapters())
-    sentences = list(tokenised(draft, encoder.vocabulary.tokens))
-    batch = Batch([sentences[:1], sentences], network.device)
-    [[found]] = sharpest_sentences([draft], encoder, network.output.numpy(force=True))
+    [(_, tokens)] = tokenised(draft, encoder.vocabulary)
+    batch = Batch([tokens[:3], tokens], network.device)
+    [[found]] = scored_sentences([draft], encoder, network.output.numpy(force=True))
     assert np.isclose(found.log_odds, network(network.embed(batch), batch)[-1, 0].item(), atol=1e-4)
 
 

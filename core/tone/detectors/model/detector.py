@@ -1,16 +1,18 @@
 """A rule that fires where a trained head finds a sentence sharp."""
 
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from core.tone.detectors import Detector, Finding
-from core.tone.detectors.model.download import encoder_files
+from core.tone.detectors.model.download import EncoderFiles, encoder_files
 from core.tone.detectors.model.encoder import Encoder
 from core.tone.detectors.model.heads import PlainHead, TunedHead, read_head
-from core.tone.detectors.model.passages import own_sentences
-from core.tone.detectors.model.scoring import Sharpest, sharpest_sentences
+from core.tone.detectors.model.scoring import Scored, scored_sentences
+from core.tone.detectors.model.sentences import own_sentences
 from core.tone.draft import Draft
 from core.tone.rules import ModelRule
 
@@ -18,13 +20,19 @@ SURE_OF_KIND = 0.6
 
 _PLAIN_TOKENS = 254
 
+# Rules that are loaded again share the encoder of those in use, or memory would double.
+_encoders: WeakValueDictionary[tuple[EncoderFiles, bytes], Encoder] = WeakValueDictionary()
+
 
 def load_detector(rule: ModelRule, encoder_folder: Path | None) -> Detector:
     head = read_head(rule.head)
     files = encoder_files(encoder_folder)
-    if isinstance(head, PlainHead):
-        return PlainDetector(rule, head, Encoder(files))
-    return TunedDetector(rule, head, Encoder(files, head.adapters))
+    key = files, sha256(rule.head.read_bytes()).digest()
+    adapters = head.adapters if isinstance(head, TunedHead) else []
+    encoder = _encoders[key] = _encoders.get(key) or Encoder(files, adapters)
+    if isinstance(head, TunedHead):
+        return TunedDetector(rule, head, encoder)
+    return PlainDetector(rule, head, encoder)
 
 
 class TunedDetector:
@@ -35,12 +43,13 @@ class TunedDetector:
 
     def detect(self, drafts: Sequence[Draft]) -> Iterator[list[Finding]]:
         threshold = self._calibration.threshold
-        for sentences in sharpest_sentences(drafts, self._encoder, self._output):
+        for sentences in scored_sentences(drafts, self._encoder, self._output):
             yield [self._finding(each) for each in sentences if each.log_odds > threshold]
 
-    def _finding(self, sentence: Sharpest) -> Finding:
-        chances = dict(zip(self._calibration.kinds, sentence.kind_chances, strict=True))
-        kind = next((kind for kind, chance in chances.items() if chance > SURE_OF_KIND), None)
+    def _finding(self, sentence: Scored) -> Finding:
+        odds = np.exp(sentence.kind_logits)
+        chances = zip(self._calibration.kinds, odds / odds.sum(), strict=True)
+        kind = next((kind for kind, chance in chances if chance > SURE_OF_KIND), None)
         confidence = round(float(1 / (1 + np.exp(-sentence.log_odds))), 2)
         weight = self._weight(sentence.log_odds)
         return Finding(self._rule, (sentence.span,), weight, confidence, kind)
@@ -54,7 +63,7 @@ class TunedDetector:
 
 
 class PlainDetector:
-    """A format-1 head reads each sentence alone, and knows no kinds and no confidence."""
+    """A format-1 head knows no kinds and no confidence."""
 
     def __init__(self, rule: ModelRule, head: PlainHead, encoder: Encoder) -> None:
         self._rule = rule
@@ -63,13 +72,9 @@ class PlainDetector:
 
     def detect(self, drafts: Sequence[Draft]) -> Iterator[list[Finding]]:
         for draft in drafts:
-            spans = {text: span for span, text in own_sentences(draft) if " " in text}
-            tokens = [self._encoder.vocabulary.tokens(text)[:_PLAIN_TOKENS] for text in spans]
-            sums = {i: vectors.sum(axis=0) for i, vectors in self._encoder.encode(tokens)}
-            scores = {
-                span: sums[i] @ self._weights / np.linalg.norm(sums[i])
-                for i, span in enumerate(spans.values())
-            }
-            sharp = [span for span in scores if scores[span] > self._threshold]
-            sharp.sort(key=scores.__getitem__, reverse=True)
+            sentences = list(own_sentences(draft))
+            tokens = (self._encoder.vocabulary.tokens(text) for _, text in sentences)
+            vectors = self._encoder.embed([each[:_PLAIN_TOKENS] for each in tokens])
+            scores = vectors @ self._weights / np.linalg.norm(vectors, axis=1)
+            sharp = (sentences[i][0] for i in np.argsort(-scores) if scores[i] > self._threshold)
             yield [Finding(self._rule, (span,), self._rule.weight) for span in sharp]

@@ -60,15 +60,17 @@ class Encoder:
                 disabled_optimizers=["AttentionFusion"],  # it would join the untuned matrices
             )
 
-    def encode(self, texts: Sequence[Sequence[int]]) -> Iterator[tuple[int, Floats]]:
-        """Each text's position, and a vector for each of its tokens, START and END among them."""
+    def embed(self, texts: Sequence[Sequence[int]]) -> Floats:
+        """Each text's mean token vector. It does not depend on what else is in the batch."""
+        means = np.zeros((len(texts), DIMENSIONS), np.float32)
         for batch in _batches([len(tokens) + 2 for tokens in texts]):
             ids = np.zeros((len(batch), len(texts[batch[-1]]) + 2), np.int64)
             for row, i in zip(ids, batch, strict=True):
                 row[: len(texts[i]) + 2] = START, *texts[i], END
             inputs = {"input_ids": ids, "attention_mask": np.sign(ids), "token_type_ids": 0 * ids}
             for vectors, i in zip(self._session.run(None, inputs)[0], batch, strict=True):
-                yield i, vectors[: len(texts[i]) + 2]
+                means[i] = vectors[: len(texts[i]) + 2].mean(axis=0)
+        return means
 
 
 def _merged(model_file: Path, adapters: Sequence[Adapter]) -> dict[str, onnxruntime.OrtValue]:

@@ -37,8 +37,8 @@ class Calibration(BaseModel):
 class TunedHead(NamedTuple):
     """Format 2, in safetensors: adapters for the encoder, and a linear layer on top of it.
 
-    The layer takes a sentence's mean vector, its passage's, and a 1. It gives the log-odds
-    that the sentence is sharp, and then a logit for each kind.
+    The layer takes a sentence's mean vector and a 1. It gives the log-odds that the sentence
+    is sharp, and then a logit for each kind.
     """
 
     adapters: list[Adapter]
@@ -50,7 +50,7 @@ class TunedHead(NamedTuple):
         with safe_open(path, "numpy") as file:
             calibration = Calibration.model_validate_json((file.metadata() or {})["calibration"])
             tensors = {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
-        output = tensors.pop("output").reshape(2 * DIMENSIONS + 1, 1 + len(calibration.kinds))
+        output = tensors.pop("output").reshape(DIMENSIONS + 1, 1 + len(calibration.kinds))
         adapters = [
             Adapter(tensors[f"{i}.down"], tensors[f"{i}.up"]) for i in range(len(tensors) // 2)
         ]

@@ -1,48 +1,34 @@
-"""How sharp each passage of a draft is, and in which of its sentences."""
+"""How sharp each sentence of a draft is to a tuned head, and in what way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 
 from core.text.markup import Span
 from core.tone.detectors.model.encoder import Encoder
-from core.tone.detectors.model.passages import Sentence, passages, tokenised
+from core.tone.detectors.model.sentences import tokenised
 from core.tone.detectors.model.weights import Floats
 from core.tone.draft import Draft
 
-# Each further sentence is another chance of a false alarm, so a long draft must be sharper.
-_LENGTH_ALLOWANCE = 0.3
 
-
-class Sharpest(NamedTuple):
+class Scored(NamedTuple):
     span: Span
     log_odds: float
-    kind_chances: list[float]
+    kind_logits: Floats
 
 
-def sharpest_sentences(
+def scored_sentences(
     drafts: Sequence[Draft], encoder: Encoder, output: Floats
-) -> list[list[Sharpest]]:
-    """For each draft, the sharpest sentence of each of its passages."""
-    by_draft = [passages(tokenised(draft, encoder.vocabulary.tokens)) for draft in drafts]
-    every = [(i, p) for i, each in enumerate(by_draft) for p in each if any(s.judged for s in p)]
-    lengths = [sum(s.judged for passage in each for s in passage) for each in by_draft]
-    tokens = [[token for sentence in passage for token in sentence.tokens] for _, passage in every]
-    found: list[list[Sharpest]] = [[] for _ in drafts]
-    for position, vectors in encoder.encode(tokens):
-        i, passage = every[position]
-        logits = _features(passage, vectors) @ output
-        log_odds = np.where([sentence.judged for sentence in passage], logits[:, 0], -np.inf)
-        best = log_odds.argmax()
-        kind_odds = np.exp(logits[best, 1:])
-        allowed = float(log_odds[best] - _LENGTH_ALLOWANCE * np.log(lengths[i]))
-        found[i].append(Sharpest(passage[best].span, allowed, list(kind_odds / kind_odds.sum())))
-    return found
+) -> Iterator[list[Scored]]:
+    by_draft = [list(tokenised(draft, encoder.vocabulary)) for draft in drafts]
+    vectors = iter(encoder.embed([sentence.tokens for each in by_draft for sentence in each]))
+    for sentences in by_draft:
+        logits = [(span, np.append(next(vectors), 1) @ output) for span, _ in sentences]
+        yield [Scored(span, float(z[0]) - _allowance(len(logits)), z[1:]) for span, z in logits]
 
 
-def _features(passage: Sequence[Sentence], vectors: Floats) -> Floats:
-    ends = np.cumsum([len(sentence.tokens) for sentence in passage])
-    whole = vectors.mean(axis=0)
-    sentences = np.split(vectors[1:-1], ends[:-1])
-    return np.array([np.r_[each.mean(axis=0), whole, 1] for each in sentences], np.float32)
+def _allowance(sentences: int) -> float:
+    """Each further sentence is another chance of a false alarm, so a long draft needs more."""
+    return 0.3 * log(sentences)

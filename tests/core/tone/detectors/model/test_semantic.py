@@ -35,7 +35,7 @@ def encoder():
 
 def findings(rule, encoder, *, logits, proven=True):
     """What a head finds if it gives every sentence these logits."""
-    output = np.vstack([np.zeros((2 * DIMENSIONS, 3)), logits])
+    output = np.vstack([np.zeros((DIMENSIONS, 3)), logits])
     cut = Calibration(threshold=0, sure=2, proven=proven, kinds=("blame", "guilt"))
     [found] = TunedDetector(rule, TunedHead([], output, cut), encoder).detect([Draft(FILLER[0])])
     return found
@@ -91,7 +91,17 @@ def test_it_adds_nothing_where_a_rule_has_spoken(pack):
 def test_length_alone_is_not_flagged_and_hides_no_barb(pack):
     long = " ".join(FILLER * 8)
     assert pack.check(long).score == 0
-    assert [signal.matched for signal in pack.check(f"{long} {SHARP}").signals] == [SHARP]
+    assert [signal.matched for signal in pack.check(f"{long} {SHARP} {long}").signals] == [SHARP]
+
+
+def test_a_full_stop_changes_nothing(pack):
+    with_stop, without = pack.check_many([SHARP, SHARP.rstrip(".")])
+    assert with_stop.signals[0].confidence == without.signals[0].confidence
+
+
+def test_loading_it_again_builds_no_second_encoder(pack, monkeypatch):
+    monkeypatch.delattr("onnxruntime.InferenceSession")
+    assert load_pack("semantic").check(SHARP) == pack.check(SHARP)
 
 
 def test_its_examples_and_near_misses(pack):
