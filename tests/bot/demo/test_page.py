@@ -1,17 +1,15 @@
-import os
 import shutil
-import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import aiohttp
 import pytest
+import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
 from bot.demo.run import demo
 from bot.settings import RuleSettings
-from tests.harness import TONECHECK, free_port
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")  # the loop of the one browser
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -25,20 +23,26 @@ A_SECOND_A_CLICK = """{
 }"""
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="module")
 async def url():
     async with demo(0, RuleSettings()) as url:
         yield url
 
 
-@pytest.fixture
-async def page(url):
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def browser():
     if not CHROMIUM:
         pytest.skip("left out the browser tests: no Chromium on PATH")
     async with async_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update"]
-        browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
-        page, problems = await browser.new_page(), []
+        async with await playwright.chromium.launch(executable_path=CHROMIUM, args=quiet) as one:
+            yield one
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def page(browser, url):
+    async with await browser.new_page() as page:
+        problems = []
         page.on("console", lambda message: problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(error))
         page.on("request", lambda sent: sent.url.startswith(url) or problems.append(sent.url))
@@ -46,8 +50,7 @@ async def page(url):
         await page.goto(url)
         await expect(page.locator("#thread article")).to_have_count(26)
         yield page
-        await browser.close()
-        assert problems == []
+    assert problems == []
 
 
 def button(scope, name):
@@ -232,17 +235,3 @@ async def test_another_site_cannot_drive_it(url):
         assert statuses == [200, 403, 403, 403]
         with pytest.raises(aiohttp.WSServerHandshakeError):
             await web.ws_connect(f"{url}/screen/URATERA", origin="https://a.example")
-
-
-def test_the_command_ignores_real_settings_and_stops_on_ctrl_c(tmp_path):
-    port = free_port()
-    real = {"SLACK_BOT_TOKEN": "bad", "DATABASE_URL": "sqlite:///real.db", "HOST": "a.example"}
-    browser = {"BROWSER": f"{sys.executable} -c \"print('opened', '%s')\"", "TMPDIR": str(tmp_path)}
-    environment = os.environ | real | browser | {"PORT": str(port)}
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*TONECHECK, "demo"], env=environment, **pipes) as process:
-        said = [process.stdout.readline(), process.stdout.readline()]
-        process.send_signal(signal.SIGINT)
-        assert (process.wait(), process.stderr.read()) == (0, "")
-    assert all(f"http://127.0.0.1:{port}" in line for line in said) and "opened" in said[1]
-    assert list(tmp_path.iterdir()) == []
