@@ -60,7 +60,7 @@ def against_the_encoder(messages: Sequence[str]) -> None:
     pack, encoder, texts = load_pack("semantic"), Encoder(encoder_files(None)), messages[:2_000]
     pack.check("Warming up.")
     ours = _timed(lambda: list(pack.check_many(texts)))
-    peer = _timed(lambda: list(encoder.encode([encoder.vocabulary.tokens(t)[:254] for t in texts])))
+    peer = _timed(lambda: encoder.embed([encoder.vocabulary.tokens(t)[:254] for t in texts]))
     print(
         f"semantic, {len(texts):,} messages: {ours:.1f} s, encoder {peer:.1f} s: {ours / peer:.2f}x"
     )

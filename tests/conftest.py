@@ -2,12 +2,15 @@ import logging
 import os
 import secrets
 from contextlib import closing
+from copy import copy
+from functools import cache
 
 import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
 
 from bot.runtime.server import listening
+from core import load_pack
 from core.storage.database import Database
 from core.storage.store import Store
 from tests.harness import RecordingSlack, run_tonecheck
@@ -33,6 +36,21 @@ def _away_from_real_settings(tmp_path, monkeypatch):
     monkeypatch.setenv("TONECHECK_RULES", "workplace")  # so that only some tests load the model
     monkeypatch.setenv("COLUMNS", "120")
     monkeypatch.chdir(tmp_path)
+
+
+_loaded_once = cache(load_pack)
+
+
+@pytest.fixture(autouse=True)
+def _built_in_rules_loaded_once(monkeypatch):
+    """Loading them is nearly all that it costs to start a bot or a command."""
+
+    def load(name, **more):
+        is_built_in = name in ("workplace", "classic")
+        return copy(_loaded_once(name)) if is_built_in else load_pack(name, **more)
+
+    for module in ("bot.settings", "bot.runtime.scoring"):
+        monkeypatch.setattr(f"{module}.load_pack", load)
 
 
 @pytest.fixture(autouse=True)
