@@ -1,4 +1,4 @@
-"""The recipe. docs/model-card.md says what else was tried."""
+"""The recipe: what is learned, in what order and how fast."""
 
 from collections.abc import Sequence
 from random import Random
@@ -31,7 +31,6 @@ FEWEST_STEPS = 12  # so that a small file is learned too
 ADAPTER_RATE, OUTPUT_RATE = 7e-4, 7e-3
 SMOOTHING = 0.03
 CHAT_SHARE = 0.35  # of the unlabelled harmless text, drawn afresh for each epoch
-NUDGE = 0.0
 SENTENCE_WEIGHT, KIND_WEIGHT = 0.2, 0.5
 
 
@@ -49,16 +48,10 @@ def tune(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / 0.1, (steps - step) / 0.9) / steps
     )
-    for step in (progress := trange(steps, desc="Training", mininterval=5)):
+    for step in trange(steps, desc="Training", mininterval=5):
         examples = order[step * BATCH : (step + 1) * BATCH]
         batch = Batch([sentence for each in examples for sentence in each.sentences], device)
-        tokens = network.embed(batch).requires_grad_()
-        loss = _loss(network(tokens, batch), examples)
-        loss.backward()
-        if device.type == "cpu":
-            progress.set_postfix(loss=loss.item(), refresh=False)
-        if NUDGE:
-            _loss(network(_nudged(tokens, batch), batch), examples).backward()
+        _loss(network(batch), examples).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
         optimiser.step()
         optimiser.zero_grad()
@@ -68,25 +61,12 @@ def tune(
 
 def _order(labelled: Sequence[Example], chat: Sequence[Example], random: Random) -> list[Example]:
     order: list[Example] = []
-    while len(order) < max(
-        EPOCHS * (len(labelled) + int(CHAT_SHARE * len(chat))), FEWEST_STEPS * BATCH
-    ):
-        epoch = [*labelled, *random.sample(chat, int(CHAT_SHARE * len(chat)))]
+    drawn = int(CHAT_SHARE * len(chat))
+    while len(order) < max(EPOCHS * (len(labelled) + drawn), FEWEST_STEPS * BATCH):
+        epoch = [*labelled, *random.sample(chat, drawn)]
         random.shuffle(epoch)
         order += epoch
     return order
-
-
-def _nudged(tokens: Tensor, batch: Batch) -> Tensor:
-    """Each passage, moved a fixed distance in the direction that misleads the model most.
-
-    Learning that too (Miyato, Dai and Goodfellow, 2017) keeps it from leaning on single words.
-    """
-    assert tokens.grad is not None
-    passage = batch.sentences.flatten()
-    same_passage = (passage[:, None] == passage).float()
-    lengths = (same_passage @ tokens.grad.square().sum(dim=1, keepdim=True)).sqrt()
-    return tokens.detach() + NUDGE * tokens.grad / (lengths + 1e-12)
 
 
 def _loss(logits: Tensor, examples: Sequence[Example]) -> Tensor:

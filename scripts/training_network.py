@@ -75,24 +75,24 @@ class Network(nn.Module):
         self.dropout = nn.Dropout(DROPOUT)
         self.to(device)
 
-    def embed(self, batch: Batch) -> Tensor:
-        x = (
-            self._frozen["embeddings.word_embeddings.weight"][batch.ids]
-            + self._frozen["embeddings.position_embeddings.weight"][batch.positions]
-            + self._frozen["embeddings.token_type_embeddings.weight"][0]
-        )
-        return self._normalise("embeddings", x.flatten(0, 1))
-
-    def forward(self, x: Tensor, batch: Batch) -> Tensor:
-        """From embedded tokens to each sentence's logits, as `TunedHead` describes them."""
+    def forward(self, batch: Batch) -> Tensor:
+        """Each sentence's logits, as `TunedHead` describes them."""
         together = batch.sentences[:, None, :, None] == batch.sentences[:, None, None, :]
-        x = self.dropout(x)
+        x = self.dropout(self._embed(batch))
         for n in range(_LAYERS):
             x = self._layer(f"encoder.layer.{n}", x, together)
         return functional.pad(_means(x, batch.sentences), (0, 1), value=1) @ self.output
 
     def adapters(self) -> list[Adapter]:
         return [linear.adapter() for linear in self._linears.values()]
+
+    def _embed(self, batch: Batch) -> Tensor:
+        x = (
+            self._frozen["embeddings.word_embeddings.weight"][batch.ids]
+            + self._frozen["embeddings.position_embeddings.weight"][batch.positions]
+            + self._frozen["embeddings.token_type_embeddings.weight"][0]
+        )
+        return self._normalise("embeddings", x.flatten(0, 1))
 
     def _layer(self, layer: str, x: Tensor, together: Tensor) -> Tensor:
         *attention, attended, expand, contract = (self._linears[f"{layer}.{n}"] for n in _LINEARS)

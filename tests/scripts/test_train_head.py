@@ -62,7 +62,7 @@ def test_the_product_computes_what_training_did(torch):
     [(_, tokens)] = tokenised(draft, encoder.vocabulary)
     batch = Batch([tokens[:3], tokens], network.device)
     [[found]] = scored_sentences([draft], encoder, network.output.numpy(force=True))
-    assert np.isclose(found.log_odds, network(network.embed(batch), batch)[-1, 0].item(), atol=1e-4)
+    assert np.isclose(found.log_odds, network(batch)[-1, 0].item(), atol=1e-4)
 
 
 def test_a_draft_teaches_its_sharp_sentence_and_its_better_wording():
