@@ -7,7 +7,13 @@ from pathlib import Path
 from threading import Thread
 from typing import NamedTuple
 
-from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
+from huggingface_hub import (
+    constants,
+    get_hf_file_metadata,
+    hf_hub_download,
+    hf_hub_url,
+    try_to_load_from_cache,
+)
 from tqdm import tqdm
 
 from core.errors import InputError
@@ -71,6 +77,8 @@ def _download(name: str) -> Path:
 
     def fetch() -> None:
         try:
+            # This asks once, so a refusal is known at once. The download would keep trying.
+            get_hf_file_metadata(hf_hub_url(MODEL, name, revision=_REVISION))
             path.set_result(hf_hub_download(MODEL, name, revision=_REVISION, tqdm_class=Progress))
         except Exception as error:
             path.set_exception(error)

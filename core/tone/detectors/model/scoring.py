@@ -30,5 +30,8 @@ def scored_sentences(
 
 
 def _allowance(sentences: int) -> float:
-    """Each further sentence is another chance of a false alarm, so a long draft needs more."""
-    return 0.3 * log(sentences)
+    """Each sentence is a chance of a false alarm, so past three a draft needs longer odds.
+
+    It is capped, or a long enough draft would hide any barb.
+    """
+    return min(log(max(sentences / 3, 1)), 2)

@@ -129,7 +129,7 @@ def test_a_batch_agrees_with_one_at_a_time(pack):
 
 async def test_the_bot_uses_it(stand_in):
     async with stand_in.bot(tonecheck_rules="semantic"):
-        assert "model's reading" in words(await stand_in.ana.run(f"/tonecheck {SHARP}"))
+        assert "A model " in words(await stand_in.ana.run(f"/tonecheck {SHARP}"))
 
 
 def test_a_folder_can_stand_in_for_the_download(pack, tmp_path):
