@@ -16,7 +16,7 @@ from core.tone.detectors.model.sentences import own_sentences
 from core.tone.draft import Draft
 from core.tone.rules import ModelRule
 
-SURE_OF_KIND = 0.6
+SURE_OF_KIND = 0.8
 
 _PLAIN_TOKENS = 254
 
