@@ -1,10 +1,10 @@
 """Labels. Every change is one write, made only if the version that was read is still there."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection, Insert, bindparam, func, select
 
@@ -28,6 +28,8 @@ _COUNTS = (
     .group_by(LABELS.c.label)
 )
 
+RatersClick: TypeAlias = tuple[ThreadRef, str, Click]
+
 
 class Labelled(NamedTuple):
     """`change` is None where the click came too late, or twice. `label` is the one that stands."""
@@ -47,14 +49,11 @@ class Holding(NamedTuple):
 class Labels(Rows):
     @transaction
     def label(self, db: Connection, thread: ThreadRef, rater: str, click: Click) -> Labelled:
-        while True:
-            old = _rating(db, thread, rater, click.reply_ts)
-            new = click.over(old, rows.now())
-            if old and new is old:
-                return Labelled(old.label, None, _counts(db, thread, rater))
-            if self._swap(db, thread, rater, click.reply_ts, old, new):
-                change = Change(click.reply_ts, new.label, new.version, old)
-                return Labelled(new.label, change, _counts(db, thread, rater))
+        return self._label(db, thread, rater, click)
+
+    @transaction
+    def label_all(self, db: Connection, clicks: Sequence[RatersClick]) -> list[Labelled]:
+        return [self._label(db, *each) for each in clicks]
 
     @transaction
     def undo(self, db: Connection, thread: ThreadRef, rater: str, change: Change) -> Counts | None:
@@ -123,6 +122,16 @@ class Labels(Rows):
         query = query.filter_by(**key(thread, workspace=workspace, rater=rater))
         labels, version = db.execute(query).one()
         return Holding(labels, version or 0)
+
+    def _label(self, db: Connection, thread: ThreadRef, rater: str, click: Click) -> Labelled:
+        while True:
+            old = _rating(db, thread, rater, click.reply_ts)
+            new = click.over(old, rows.now())
+            if old and new is old:
+                return Labelled(old.label, None, _counts(db, thread, rater))
+            if self._swap(db, thread, rater, click.reply_ts, old, new):
+                change = Change(click.reply_ts, new.label, new.version, old)
+                return Labelled(new.label, change, _counts(db, thread, rater))
 
     def _swap(
         self,

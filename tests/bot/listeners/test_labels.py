@@ -1,3 +1,8 @@
+import asyncio
+
+from core.counting.labels import Label
+from core.counting.ratings import Click
+from core.threads import ThreadRef
 from tests.harness import GENERAL, controls, live_markup, words
 
 
@@ -73,3 +78,11 @@ async def test_a_persons_reply_through_an_app_takes_a_label(slack):
     thread.replies.append(slack.workspace.post(GENERAL, "UBEN", "Hi", thread.ts, bot_id="B2")["ts"])
     assert "Labelled *positive*" in words(await slack.ana.label(thread, "+"))
     assert "1 of 1 reply" in words(await slack.ana.run("/ratio"))
+
+
+async def test_labels_that_share_a_commit_are_each_counted_as_they_came(slack):
+    give, thread = slack.bots[0].labelling.give, ThreadRef("T1", GENERAL, "1.0")
+    clicks = [(f"U{n % 2}", Click(f"1.{n + 1}", Label.POSITIVE)) for n in range(120)]
+    saved = await asyncio.gather(*(give(thread, *each) for each in clicks))
+    assert [each.change.reply_ts for each in saved] == [click.reply_ts for _, click in clicks]
+    assert [each.counts.positive for each in saved] == [n // 2 + 1 for n in range(120)]
