@@ -1,6 +1,8 @@
 """all-MiniLM-L6-v2 on ONNX Runtime, as it comes or with a head's adapters merged in."""
 
+import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +18,8 @@ from core.tone.detectors.model.weights import Floats, linear_layers, read_weight
 DIMENSIONS = 384
 START, END = 101, 102  # BERT's [CLS] and [SEP]. Its padding is 0
 
-_TOKENS_A_BATCH = 256  # a larger batch is no faster, and ONNX Runtime keeps its memory
+_TOKENS_A_BATCH = 128  # a larger batch loses more to padding than it gains
+_THREADS = min(os.cpu_count() or 1, 4)
 
 
 class Adapter(NamedTuple):
@@ -45,8 +48,9 @@ class Encoder:
     def __init__(self, files: EncoderFiles, adapters: Sequence[Adapter] = ()) -> None:
         self.vocabulary = Vocabulary(files.tokenizer)
         options = onnxruntime.SessionOptions()
-        # Spinning threads would take the processor from the event loop between texts.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.intra_op_num_threads = (
+            1  # a whole batch to each core beats a share of each
+        )
         onnxruntime.disable_telemetry_events()
         with _undamaged(files.model):
             # The session borrows these for as long as it lives.
@@ -63,14 +67,20 @@ class Encoder:
     def embed(self, texts: Sequence[Sequence[int]]) -> Floats:
         """Each text's mean token vector. It does not depend on what else is in the batch."""
         means = np.zeros((len(texts), DIMENSIONS), np.float32)
-        for batch in _batches([len(tokens) + 2 for tokens in texts]):
-            ids = np.zeros((len(batch), len(texts[batch[-1]]) + 2), np.int64)
-            for row, i in zip(ids, batch, strict=True):
-                row[: len(texts[i]) + 2] = START, *texts[i], END
-            inputs = {"input_ids": ids, "attention_mask": np.sign(ids), "token_type_ids": 0 * ids}
-            for vectors, i in zip(self._session.run(None, inputs)[0], batch, strict=True):
-                means[i] = vectors[: len(texts[i]) + 2].mean(axis=0)
+        batches = list(_batches([len(tokens) + 2 for tokens in texts]))
+        with ThreadPoolExecutor(_THREADS, "encoder") as threads:
+            read = threads.map(self._means, ([texts[i] for i in batch] for batch in batches))
+            for batch, vectors in zip(batches, read, strict=True):
+                means[batch] = vectors
         return means
+
+    def _means(self, texts: Sequence[Sequence[int]]) -> list[Floats]:
+        ids = np.zeros((len(texts), max(map(len, texts)) + 2), np.int64)
+        for row, tokens in zip(ids, texts, strict=True):
+            row[: len(tokens) + 2] = START, *tokens, END
+        inputs = {"input_ids": ids, "attention_mask": np.sign(ids), "token_type_ids": 0 * ids}
+        padded = zip(self._session.run(None, inputs)[0], texts, strict=True)
+        return [vectors[: len(tokens) + 2].mean(axis=0) for vectors, tokens in padded]
 
 
 def _merged(model_file: Path, adapters: Sequence[Adapter]) -> dict[str, onnxruntime.OrtValue]:
