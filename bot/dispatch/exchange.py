@@ -16,9 +16,7 @@ from bot.services import Services
 from bot.views import blocks as b
 
 Listener: TypeAlias = Callable[[Request, Responder, Services], Coroutine[Any, Any, b.Card | None]]
-DialogListener: TypeAlias = Callable[
-    [Request, Responder, Services], Coroutine[Any, Any, b.Block | None]
-]
+DialogListener: TypeAlias = Callable[[Request, Responder, Services], Coroutine[Any, Any, b.Block]]
 
 
 # Socket Mode drops an ack of over 20,480 bytes, envelope and all.
@@ -71,14 +69,11 @@ class Exchange:
         self._acked()
 
     async def submit(self, listener: DialogListener, ack: AsyncAck) -> None:
-        """The listener's view replaces the dialog, in the ack if it is quick and small enough.
-
-        Without a view, the dialog closes.
-        """
+        """The listener's view replaces the dialog, in the ack if it is quick and small enough."""
         drawing = asyncio.create_task(self._draw(listener))
         await asyncio.wait([drawing], timeout=_SUBMIT_SECONDS)
         if drawing.done() and _fits_an_ack(view := drawing.result()):
-            await (ack(response_action="update", view=view) if view else ack())
+            await ack(response_action="update", view=view)
         else:
             waiting = b.while_waiting(self._request.view)
             if not _fits_an_ack(waiting):
@@ -87,18 +82,16 @@ class Exchange:
             self._responder.waiting.appendleft(self._show_when_drawn(drawing))
         self._acked()
 
-    async def _draw(self, listener: DialogListener) -> b.Block | None:
+    async def _draw(self, listener: DialogListener) -> b.Block:
         try:
             self._responder.require(self._responder.feature)
             return await listener(self._request, self._responder, self._services)
         except Exception as error:
             return b.with_notice(self._request.view, self._failed(error))
 
-    async def _show_when_drawn(self, drawing: Awaitable[b.Block | None]) -> None:
+    async def _show_when_drawn(self, drawing: Awaitable[b.Block]) -> None:
         view, _ = await asyncio.gather(drawing, asyncio.sleep(_ACK_LANDS_SECONDS))
-        await self._responder.update_dialog(
-            view or b.with_card(self._request.view, b.notice("Done."))
-        )
+        await self._responder.update_dialog(view)
 
     def _acked(self) -> None:
         self._ack_seconds = time.perf_counter() - self._started
@@ -128,6 +121,6 @@ class Exchange:
         self._observe(outcome)
 
 
-def _fits_an_ack(answer: b.Card | b.Block | None) -> bool:
+def _fits_an_ack(answer: b.Card | b.Block) -> bool:
     """As the SDK writes it, with six bytes for each character beyond ASCII."""
     return len(json.dumps(answer)) <= _ACK_BYTES

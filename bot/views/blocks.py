@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from bot.slack.ids import Action, BlockId, Dialog
 from core.counting.summary import utc_time
-from core.text.markup import escaped as escaped
+from core.text.markup import escaped
 from core.text.pieces import pieces
 from core.wording import clipped
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from bot.slack.rich_text import to_rich_text
 from bot.views import blocks as b
-from core.text.markup import shown, stretches
+from core.text.markup import escaped, shown, stretches
 from core.tone.result import LIMIT, MAX_SCORE, Signal, ToneResult, Verdict
 from core.wording import clipped, meter, quoted
 
@@ -53,7 +53,7 @@ def footer(result: ToneResult) -> b.Block:
 
 
 def checked_with(result: ToneResult) -> str:
-    return b.escaped(result.checked_with[-100:])
+    return escaped(result.checked_with[-100:])
 
 
 def to_copy(markup: str, title: str = "Ready to copy") -> list[b.Block]:

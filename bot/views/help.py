@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from bot.features import ALL_FEATURES, Commands, Feature
+from bot.features import Commands, Feature
 from bot.slack.ids import DRAFT_NAME, MENU_NAME
 from bot.views import blocks as b
 from core import mood
@@ -21,7 +21,7 @@ def guides(commands: Commands, features: Collection[Feature]) -> Iterator[b.Card
         yield ratio_help(commands)
 
 
-def tone_help(commands: Commands, features: Collection[Feature] = ALL_FEATURES) -> b.Card:
+def tone_help(commands: Commands, features: Collection[Feature]) -> b.Card:
     uses, shortcuts = {}, []
     if Feature.DRAFTS in features:
         uses["TEXT"] = "score a draft, with the reasons and fixes"

@@ -22,7 +22,7 @@ from core.counting.summary import (
     plain_summary,
     utc_time,
 )
-from core.text.markup import shown
+from core.text.markup import escaped, shown
 from core.wording import counted
 
 TYPED = "Counts that you typed, from no particular thread."
@@ -43,7 +43,7 @@ def typed_card(counts: Counts, lead: Denominator, commands: Commands) -> b.Card:
     state = RatioState(typed=astuple(counts), lead=lead)
     copy = b.button("Copy as text", Action.COPY_SUMMARY, state.pack())
     blocks = [b.header(summary.headline), *figures(summary), _denominators(state), b.actions(copy)]
-    return b.Card(b.escaped(summary.sentence), [*blocks, b.small_print(TYPED, *LIMITS)])
+    return b.Card(escaped(summary.sentence), [*blocks, b.small_print(TYPED, *LIMITS)])
 
 
 def thread_card(report: Report, lead: Denominator, commands: Commands) -> b.Card:
@@ -51,7 +51,7 @@ def thread_card(report: Report, lead: Denominator, commands: Commands) -> b.Card
     state = RatioState(thread=place(progress.ref), lead=lead)
     if progress.counts.counted:
         summary = Summary(compute_ratio(progress.counts), lead)
-        text = " ".join([b.escaped(summary.sentence), *scope.lines(lead)])
+        text = " ".join([escaped(summary.sentence), *scope.lines(lead)])
         blocks = [b.header(summary.headline), _whose(report), *figures(summary, scope)]
     elif progress.total == 0:
         text, blocks = _NO_REPLIES, [b.section(f"*{_NO_REPLIES}*")]
@@ -80,7 +80,7 @@ def posted_summary(report: Report, lead: Denominator) -> b.Card:
     blocks = [b.header(summary.headline), byline, *figures(summary, scope)]
     blocks += map(b.section, reactions(report))
     blocks.append(b.small_print(*edits(report.progress.edited), *LIMITS))
-    text = [f"{whose}.", b.escaped(summary.sentence), *scope.lines(lead), *reactions(report)]
+    text = [f"{whose}.", escaped(summary.sentence), *scope.lines(lead), *reactions(report)]
     return b.Card(" ".join(text), blocks)
 
 
@@ -92,7 +92,7 @@ def text_to_copy(subject: Report | Counts, lead: Denominator) -> b.Card:
         whose = f"My labels on {scope.coverage}, as of {utc_time(subject.as_of)}: {subject.url}"
         more = [*scope.lines(lead), *edits(progress.edited), *map(shown, reactions(subject))]
         text = plain_summary(progress.counts, "\n".join([whose, *more]), lead)
-    return b.Card(b.escaped(text), [b.fixed_width(text)])
+    return b.Card(escaped(text), [b.fixed_width(text)])
 
 
 def reactions(report: Report) -> list[str]:
@@ -100,7 +100,7 @@ def reactions(report: Report) -> list[str]:
     if not (thread := report.progress.thread) or not thread.parent.reactions:
         return []
     commonest = thread.parent.reactions[:_MOST_REACTIONS]
-    listed = " · ".join(f":{b.escaped(name)}: {people:,}" for name, people in commonest)
+    listed = " · ".join(f":{escaped(name)}: {people:,}" for name, people in commonest)
     others = len(thread.parent.reactions) - len(commonest)
     more = f", and {counted(others, 'more kind')}" if others else ""
     return [f"Reactions on the first message, which no total includes: {listed}{more}"]
@@ -112,7 +112,7 @@ def figures(summary: Summary, scope: Scope | None = None) -> list[b.Block]:
     blocks = [
         *(_basis(scope, summary.lead) if scope else ()),
         b.fixed_width(summary.chart),
-        b.section(f"*{b.escaped(title)}*\n{detail}"),
+        b.section(f"*{escaped(title)}*\n{detail}"),
         b.section("\n".join(summary.shares)),
     ]
     return blocks + ([b.small_print(*summary.notes)] if summary.notes else [])

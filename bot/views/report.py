@@ -14,6 +14,7 @@ from core.counting.reports import Report
 from core.counting.scope import Scope, edits
 from core.counting.summary import LIMITS, Summary, nothing_counted
 from core.counting.table import Entry, Table
+from core.text.markup import escaped
 from core.wording import clipped, counted
 
 
@@ -34,7 +35,7 @@ def report_card(table: Table, reports: Sequence[Report], left_out: str | None = 
     state = ReportState(threads=tuple(place(each.progress.ref) for each in reports)).pack()
     export = b.button("Export picture and CSV", Action.EXPORT_REPORT, state, "primary")
     blocks.append(b.actions(export, b.button("Copy as text", Action.COPY_REPORT, state)))
-    problems = dict.fromkeys(b.escaped(each.problem) for each in reports if each.problem)
+    problems = dict.fromkeys(escaped(each.problem) for each in reports if each.problem)
     blocks.append(b.small_print(*problems, *table.notes, *LIMITS))
     return b.Card(_for_readers(table), blocks)
 
@@ -48,7 +49,7 @@ def comparison(table: Table, reports: Sequence[Report]) -> b.Card:
     for entry, report in zip(table.entries, reports, strict=True):
         blocks += [b.divider(), b.rich(_named(entry, table.detail(entry)))]
         blocks += figures(Summary(compute_ratio(report.tally.counts)), Scope(report.tally))
-        problem = [b.escaped(report.problem)] if report.problem else []
+        problem = [escaped(report.problem)] if report.problem else []
         if notes := [*edits(report.progress.edited), *reactions(report), *problem]:
             blocks.append(b.small_print(*notes))
     return b.Card(_for_readers(table), [*blocks, b.divider(), b.small_print(*LIMITS)])
@@ -84,4 +85,4 @@ def _row(entry: Entry, detail: str, report: Report) -> list[b.Block]:
 
 
 def _for_readers(table: Table) -> str:
-    return b.escaped(clipped(table.as_text(links=False), b.MAX_TEXT))
+    return escaped(clipped(table.as_text(links=False), b.MAX_TEXT))
