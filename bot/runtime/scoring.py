@@ -79,7 +79,7 @@ class Scorer:
     async def check(self, text: str, rules: str | None) -> ToneResult:
         pack = self._packs[rules]
         if self.is_quick(text, rules):
-            return pack.check(text)
+            return await _in_step(pack, text)
         if len(text) > SHORT_LENGTH or not pack.uses_model:
             return await self.aside(pack.check, text)
         self.short.require_room()
@@ -116,3 +116,14 @@ class Scorer:
             batch.append(self._unread.popleft())
             length += len(batch[-1].text)
         return batch
+
+
+async def _in_step(pack: Pack, text: str) -> ToneResult:
+    """With a turn of the loop on each side, checks that came together run back to back.
+
+    Between two HTTP requests, a check finds the processor's caches cold and takes far longer.
+    """
+    await asyncio.sleep(0)
+    result = pack.check(text)
+    await asyncio.sleep(0)
+    return result

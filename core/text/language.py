@@ -6,7 +6,6 @@ it takes another script, another language's everyday words or accents, or no Eng
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, auto
 
@@ -30,8 +29,7 @@ def is_plainly_not_english(text: str) -> bool:
     if 2 * len(vocabulary.english().intersection(typed)) > len(typed):
         return False
     sample = unicodedata.normalize("NFC", " ".join(typed))
-    words = Counter(_evidence(sample))
-    english, foreign, unknown = (words[kind] for kind in _Word)
+    english, foreign, unknown = map(list(_evidence(sample)).count, _Word)
     other_script = 0 if sample.isascii() else len(_OTHER_SCRIPT.findall(sample))
     if other_script >= 2 and 3 * other_script > len(_LETTER.findall(sample)):
         return other_script > 6 * english  # a few such letters beside English are a name
