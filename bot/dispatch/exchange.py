@@ -60,9 +60,7 @@ class Exchange:
             if is_event:
                 self._end()
                 raise  # unacked, an event is sent again
-        if card and "command" in self._request.body and _fits_an_ack(card):
-            await ack({"response_type": "ephemeral", **card._asdict()})
-        else:
+        if not (card and "command" in self._request.body and await _ack_with(card, ack)):
             await ack()
             if card:
                 self._responder.waiting.appendleft(self._responder.tell(card))
@@ -121,6 +119,12 @@ class Exchange:
         self._observe(outcome)
 
 
-def _fits_an_ack(answer: b.Card | b.Block) -> bool:
+async def _ack_with(card: b.Card, ack: AsyncAck) -> bool:
+    """Whether it fits. Bolt sends the last ack that it was given, once the listener ends."""
+    response = await ack({"response_type": "ephemeral", **card._asdict()})
+    return len(response.body) <= _ACK_BYTES
+
+
+def _fits_an_ack(view: b.Block) -> bool:
     """As the SDK writes it, with six bytes for each character beyond ASCII."""
-    return len(json.dumps(answer)) <= _ACK_BYTES
+    return len(json.dumps(view)) <= _ACK_BYTES
