@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 
 from core.errors import InputError
 from core.tone.detectors.model.download import MODEL, EncoderFiles
-from core.tone.detectors.model.weights import Floats, linear_layers, read_weights
+from core.tone.detectors.model.weights import Floats, linear_layers, read_graph, read_weights
 
 DIMENSIONS = 384
 START, END = 101, 102  # BERT's [CLS] and [SEP]. Its padding is 0
@@ -47,22 +47,8 @@ class Vocabulary:
 class Encoder:
     def __init__(self, files: EncoderFiles, adapters: Sequence[Adapter] = ()) -> None:
         self.vocabulary = Vocabulary(files.tokenizer)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = (
-            1  # a whole batch to each core beats a share of each
-        )
-        onnxruntime.disable_telemetry_events()
         with _undamaged(files.model):
-            # The session borrows these for as long as it lives.
-            self._tuned = _merged(files.model, adapters) if adapters else {}
-            for name, matrix in self._tuned.items():
-                options.add_initializer(name, matrix)
-            self._session = onnxruntime.InferenceSession(
-                files.model,
-                options,
-                providers=["CPUExecutionProvider"],
-                disabled_optimizers=["AttentionFusion"],  # it would join the untuned matrices
-            )
+            self._session = _session(files.model, adapters)
 
     def embed(self, texts: Sequence[Sequence[int]]) -> Floats:
         """Each text's mean token vector. It does not depend on what else is in the batch."""
@@ -83,12 +69,19 @@ class Encoder:
         return [vectors[: len(tokens) + 2].mean(axis=0) for vectors, tokens in padded]
 
 
-def _merged(model_file: Path, adapters: Sequence[Adapter]) -> dict[str, onnxruntime.OrtValue]:
+def _session(model_file: Path, adapters: Sequence[Adapter]) -> onnxruntime.InferenceSession:
+    """With adapters, it ends after the last layer that they adapt."""
     weights = read_weights(model_file)
-    return {
-        name: onnxruntime.OrtValue.ortvalue_from_numpy(weights[name] + down @ up)
-        for name, (down, up) in zip(linear_layers(weights), adapters, strict=True)
-    }
+    matrices = iter(linear_layers(weights))
+    for (down, up), name in zip(adapters, matrices, strict=False):
+        weights[name] = weights[name] + down @ up
+    graph, needed = read_graph(model_file, stop_before=next(matrices, None) if adapters else None)
+    held = [onnxruntime.OrtValue.ortvalue_from_numpy(weights[name]) for name in needed]
+    options = onnxruntime.SessionOptions()
+    options.add_external_initializers(needed, held)  # the session makes its own copies
+    options.intra_op_num_threads = 1  # a whole batch to each core beats a share of each
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:

@@ -6,11 +6,13 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from core.errors import InputError
 from core.tone.detectors.model.encoder import DIMENSIONS, Adapter
 from core.tone.detectors.model.weights import Floats
+
+_ADAPTERS_A_LAYER = 6
 
 
 class PlainHead(BaseModel):
@@ -35,7 +37,7 @@ class Calibration(BaseModel):
 
 
 class TunedHead(NamedTuple):
-    """Format 2, in safetensors: adapters for the encoder, and a linear layer on top of it.
+    """Format 2, in safetensors: adapters for the encoder's first layers, and a linear layer on top.
 
     The layer takes a sentence's mean vector and a 1. It gives the log-odds that the sentence
     is sharp, and then a logit for each kind.
@@ -54,6 +56,8 @@ class TunedHead(NamedTuple):
         adapters = [
             Adapter(tensors[f"{i}.down"], tensors[f"{i}.up"]) for i in range(len(tensors) // 2)
         ]
+        if len(adapters) % _ADAPTERS_A_LAYER:
+            raise ValueError("Its adapters end inside a layer.")
         return cls(adapters, output, calibration)
 
     def write(self, path: Path) -> None:
@@ -61,7 +65,8 @@ class TunedHead(NamedTuple):
         for i, adapter in enumerate(self.adapters):
             tensors |= {f"{i}.down": adapter.down, f"{i}.up": adapter.up}
         halved = {name: np.ascontiguousarray(each, np.float16) for name, each in tensors.items()}
-        save_file(halved, path, {"calibration": self.calibration.model_dump_json()})
+        # `save_file` would let only its owner read it, and the bot may run as another user.
+        path.write_bytes(save(halved, {"calibration": self.calibration.model_dump_json()}))
 
 
 def read_head(path: Path) -> PlainHead | TunedHead:

@@ -1,33 +1,32 @@
-"""The encoder's weights, read in place from its ONNX file.
-
-The `onnx` package would add over a second to every start, and copy the 90 MB twice.
-"""
+"""The encoder's ONNX file, as its weights and the graph that uses them."""
 
 import mmap
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.tone.detectors.model.protobuf import field, integers, texts, values, without
+
 Floats: TypeAlias = NDArray[np.float32]
 
-# Field numbers in onnx.proto: ModelProto.graph, GraphProto.initializer, and TensorProto's.
-_GRAPH, _INITIALIZER = 7, 5
-_DIMENSION, _NAME, _RAW_DATA = 1, 8, 9
+# Field numbers in onnx.proto.
+_GRAPH = 7  # of a model
+_NODES, _TENSORS, _OUTPUTS = 1, 5, 12  # of a graph
+_OPERANDS = 1  # of a node
+_VALUE = 1  # of an output
+_DIMENSIONS, _NAME, _DATA, _HELD_OUTSIDE = 1, 8, 9, 14  # of a tensor
 
 
 def read_weights(model_file: Path) -> dict[str, Floats]:
-    with model_file.open("rb") as file:
-        model = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-    [graph] = _fields(model, _GRAPH)
+    [graph] = values(_mapped(model_file), _GRAPH)
     weights = {}
-    for tensor in _fields(graph, _INITIALIZER):
-        [name], [data] = _fields(tensor, _NAME), _fields(tensor, _RAW_DATA)
-        shape = [_varint(size, 0)[0] for size in _fields(tensor, _DIMENSION)]
+    for tensor in values(graph, _TENSORS):
+        [name], [data] = texts(tensor, _NAME), values(tensor, _DATA)
+        shape = integers(tensor, _DIMENSIONS)
         if len(data) == 4 * np.prod(shape):  # the rest are not 32-bit
-            weights[str(name, "utf-8")] = np.frombuffer(data, "<f4").reshape(shape)
+            weights[name] = np.frombuffer(data, "<f4").reshape(shape)
     return weights
 
 
@@ -36,23 +35,30 @@ def linear_layers(weights: dict[str, Floats]) -> list[str]:
     return [name for name in weights if name.startswith("onnx::MatMul")]
 
 
-def _fields(message: memoryview, number: int) -> Iterator[memoryview]:
-    """Each value of one field in a protocol buffer of integers and byte strings."""
-    end = 0
-    while end < len(message):
-        key, start = _varint(message, end)
-        value, end = _varint(message, start)
-        if key & 7 == 2:  # the value was a length, and that many bytes follow
-            start, end = end, end + value
-        if key >> 3 == number:
-            yield message[start:end]
+def read_graph(model_file: Path, stop_before: str | None) -> tuple[bytes, list[str]]:
+    """The model with its weights left out, and the names of those that it needs.
+
+    `stop_before` names a matrix. The model then gives what that would have been multiplied by.
+    """
+    [graph] = values(model := _mapped(model_file), _GRAPH)
+    nodes, used, outputs = [], set[str](), values(graph, _OUTPUTS)
+    for node in values(graph, _NODES):
+        if stop_before in (operands := texts(node, _OPERANDS)):
+            outputs = [memoryview(field(_VALUE, operands[0].encode()))]
+            break
+        nodes.append(node)
+        used.update(operands)
+    needed = [name for name in read_weights(model_file) if name in used]
+    parts = [without(graph, _NODES, _TENSORS, _OUTPUTS)]
+    parts += [field(_NODES, node) for node in nodes] + [field(_OUTPUTS, each) for each in outputs]
+    for tensor in values(graph, _TENSORS):
+        if (name := texts(tensor, _NAME)[0]) in needed:
+            parts.append(field(_TENSORS, without(tensor, _DATA) + field(_HELD_OUTSIDE, 1)))
+        elif name in used:
+            parts.append(field(_TENSORS, tensor))
+    return without(model, _GRAPH) + field(_GRAPH, b"".join(parts)), needed
 
 
-def _varint(data: memoryview, start: int) -> tuple[int, int]:
-    """The integer at `start`, and where it ends."""
-    value = 0
-    for i, byte in enumerate(data[start : start + 10]):
-        value |= (byte & 0x7F) << 7 * i
-        if byte < 0x80:
-            return value, start + i + 1
-    raise ValueError("This is not a protocol buffer.")
+def _mapped(path: Path) -> memoryview:
+    with path.open("rb") as file:
+        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
