@@ -18,12 +18,12 @@ from core.tone.detectors.model.download import encoder_files
 from core.tone.detectors.model.encoder import Encoder, Vocabulary
 from core.tone.detectors.model.heads import Calibration, TunedHead
 from core.tone.detectors.model.scoring import scored_sentences
-from core.tone.detectors.model.weights import Floats, read_weights
+from core.tone.detectors.model.weights import Floats
 from core.tone.draft import Draft
 
 FEWEST_THREADS = 10
 HELD_OUT_SHARE = 0.2
-SHARP_WEIGHT = 2.5  # real sharp texts are few beside the model-written ones
+OWN_WEIGHTS = 1.5, 4  # of LABELLED's harmless and sharp texts, which are few beside the rest
 SURE_SHARE = 1 / 8  # of the false alarms, the share that may get the rule's `sure_weight`
 ENOUGH_TO_PROVE = 1_000  # harmless texts
 LOWEST_THRESHOLD, LOWEST_SURE = -1.5, 2.0  # log-odds: a confidence of 0.18, and of 0.88
@@ -49,6 +49,9 @@ def main(
         float, typer.Option(min=0, max=1, help="The share of harmless text that the head may flag.")
     ] = 0.08,
     seed: int = 0,
+    runs: Annotated[
+        int, typer.Option(min=1, max=4, help="Train this many at once, and take their mean.")
+    ] = 1,
 ) -> None:
     """Tune the encoder, and set the threshold on text that it has not seen.
 
@@ -62,9 +65,7 @@ def main(
         calm, sharp = list(Files([threshold_on]).messages()), []
     files = encoder_files(RuleSettings.read().tonecheck_encoder)
     vocabulary, unseen = Vocabulary(files.tokenizer), frozenset(calm + sharp)
-    examples = list(
-        labelled_examples(labelled, vocabulary, sharp_weight=SHARP_WEIGHT, leave_out=unseen)
-    )
+    examples = list(labelled_examples(labelled, vocabulary, weights=OWN_WEIGHTS, leave_out=unseen))
     for path in also or ():
         for file in sorted(path.glob("*.jsonl")) if path.is_dir() else [path]:
             examples += labelled_examples(file, vocabulary, leave_out=unseen)
@@ -73,8 +74,7 @@ def main(
     everyday = (text for text in Files(harmless or []).messages() if text not in unseen)
     chat = [each for text in everyday for each in harmless_example(text, vocabulary)]
 
-    network = tune(read_weights(files.model), examples, chat, seed)
-    adapters, output = network.adapters(), network.output.numpy(force=True)
+    adapters, output = tune(files.model, examples, chat, range(seed, seed + runs))
     encoder = Encoder(files, adapters)
     calibration = calibrate(log_odds(calm, encoder, output), false_alarms)
     TunedHead(adapters, output, calibration).write(head)

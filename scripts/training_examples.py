@@ -33,15 +33,19 @@ class _Details(BaseModel):
 
 
 def labelled_examples(
-    path: Path, vocabulary: Vocabulary, *, sharp_weight: float = 1, leave_out: frozenset[str]
+    path: Path,
+    vocabulary: Vocabulary,
+    *,
+    weights: tuple[float, float] = (1, 1),
+    leave_out: frozenset[str],
 ) -> Iterator[Example]:
     """Each text that is not in `leave_out`, and any better wording of it as a harmless one."""
-    details = _details(path)
+    details, (harmless_weight, sharp_weight) = _details(path), weights
     for text, is_sharp, _ in Files([path]).examples():
         if text in leave_out:
             continue
         if not is_sharp:
-            yield from harmless_example(text, vocabulary)
+            yield from harmless_example(text, vocabulary, harmless_weight)
             continue
         more = details.get(text, _Details())
         yield from harmless_example(more.better or "", vocabulary)
@@ -56,10 +60,10 @@ def labelled_examples(
             )
 
 
-def harmless_example(text: str, vocabulary: Vocabulary) -> Iterator[Example]:
+def harmless_example(text: str, vocabulary: Vocabulary, weight: float = 1) -> Iterator[Example]:
     """The text, unless it holds nothing that the model would read."""
     if sentences := [sentence.tokens for sentence in tokenised(Draft(text), vocabulary)]:
-        yield Example(sentences)
+        yield Example(sentences, weight=weight)
 
 
 def _details(path: Path) -> dict[str, _Details]:

@@ -1,8 +1,14 @@
 """The recipe: what is learned, in what order and how fast."""
 
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -10,7 +16,8 @@ from tqdm import trange
 from training_examples import Example
 from training_network import Batch, Network
 
-from core.tone.detectors.model.weights import Floats
+from core.tone.detectors.model.encoder import Adapter
+from core.tone.detectors.model.weights import Floats, read_weights
 
 KINDS = (
     "sarcasm",
@@ -24,22 +31,50 @@ KINDS = (
     "comparison",
 )
 
-EPOCHS = 4
+EPOCHS = 3
 BATCH = 32
 FEWEST_STEPS = 12  # so that a small file is learned too
 # The output layer must learn well ahead of the adapters, or they flatten every vector into one.
-ADAPTER_RATE, OUTPUT_RATE = 7e-4, 7e-3
+ADAPTER_RATE, OUTPUT_RATE = 6.5e-4, 7e-3
 SMOOTHING = 0.03
-CHAT_SHARE = 0.35  # of the unlabelled harmless text, drawn afresh for each epoch
+CHAT_SHARE = 0.6  # of the unlabelled harmless text, drawn afresh for each epoch
 SENTENCE_WEIGHT, KIND_WEIGHT = 0.2, 0.5
 
 
+class Learned(NamedTuple):
+    adapters: list[Adapter]
+    output: Floats
+
+
 def tune(
-    weights: dict[str, Floats], labelled: Sequence[Example], chat: Sequence[Example], seed: int
-) -> Network:
+    model_file: Path, labelled: Sequence[Example], chat: Sequence[Example], seeds: Sequence[int]
+) -> Learned:
+    """The mean of one run for each seed. They run side by side, and share the cores."""
+    run = partial(_run, model_file, labelled, chat)
+    if len(seeds) == 1:
+        return run(seeds[0])
+    threads = max(torch.get_num_threads() // len(seeds), 1)
+    with ProcessPoolExecutor(
+        len(seeds), get_context("spawn"), torch.set_num_threads, (threads,)
+    ) as processes:
+        return mean_of(list(processes.map(run, seeds)))
+
+
+def mean_of(runs: Sequence[Learned]) -> Learned:
+    """Each run has false alarms of its own, which the mean of their weights evens out."""
+    adapters = [
+        Adapter(np.hstack([a.down for a in same]), np.vstack([a.up for a in same]) / len(runs))
+        for same in zip(*(run.adapters for run in runs), strict=True)
+    ]
+    return Learned(adapters, np.mean([run.output for run in runs], axis=0))
+
+
+def _run(
+    model_file: Path, labelled: Sequence[Example], chat: Sequence[Example], seed: int
+) -> Learned:
     torch.manual_seed(seed)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    network = Network(weights, 1 + len(KINDS), device)
+    network = Network(read_weights(model_file), 1 + len(KINDS), device)
     order = _order(labelled, chat, Random(seed))
     steps = len(order) // BATCH
     adapters = {"params": network.adapted.parameters(), "lr": ADAPTER_RATE}
@@ -56,7 +91,7 @@ def tune(
         optimiser.step()
         optimiser.zero_grad()
         schedule.step()
-    return network
+    return Learned(network.adapters(), network.output.numpy(force=True))
 
 
 def _order(labelled: Sequence[Example], chat: Sequence[Example], random: Random) -> list[Example]:

@@ -1,4 +1,4 @@
-"""The encoder with low-rank adapters (LoRA) and an output layer, in PyTorch.
+"""The encoder's first layers with low-rank adapters (LoRA) and an output layer, in PyTorch.
 
 BERT is spelt out here so that training reads the same ONNX file as the product, and because
 `transformers` cannot be installed beside `tokenizers` 1.x.
@@ -18,11 +18,12 @@ from core.tone.detectors.model.encoder import DIMENSIONS, END, START, Adapter
 from core.tone.detectors.model.sentences import MOST_TOKENS
 from core.tone.detectors.model.weights import Floats, linear_layers
 
-RANK = 16
+LAYERS = 4  # of the encoder's six. The last two would cost half as much again, and add little
+RANK = 24
 SCALE = 2
 DROPOUT = 0.1
 
-_LAYERS, _HEADS = 6, 12
+_HEADS = 12
 _ATTENTION = ("attention.self.query", "attention.self.key", "attention.self.value")
 _LINEARS = (*_ATTENTION, "attention.output.dense", "intermediate.dense", "output.dense")
 
@@ -65,10 +66,10 @@ class Network(nn.Module):
         super().__init__()
         self.device = device
         self._frozen = {name: torch.tensor(each, device=device) for name, each in weights.items()}
-        names = [f"encoder.layer.{n}.{name}" for n, name in product(range(_LAYERS), _LINEARS)]
+        names = [f"encoder.layer.{n}.{name}" for n, name in product(range(LAYERS), _LINEARS)]
         self._linears = {
             name: Adapted(self._frozen[matrix], self._frozen[f"{name}.bias"])
-            for name, matrix in zip(names, linear_layers(weights), strict=True)
+            for name, matrix in zip(names, linear_layers(weights), strict=False)
         }
         self.adapted = nn.ModuleList(self._linears.values())
         self.output = nn.Parameter(torch.zeros(DIMENSIONS + 1, outputs))
@@ -79,7 +80,7 @@ class Network(nn.Module):
         """Each sentence's logits, as `TunedHead` describes them."""
         together = batch.sentences[:, None, :, None] == batch.sentences[:, None, None, :]
         x = self.dropout(self._embed(batch))
-        for n in range(_LAYERS):
+        for n in range(LAYERS):
             x = self._layer(f"encoder.layer.{n}", x, together)
         return functional.pad(_means(x, batch.sentences), (0, 1), value=1) @ self.output
 

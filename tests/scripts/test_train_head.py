@@ -7,7 +7,7 @@ import pytest
 
 from core import InputError, load_pack
 from core.tone.detectors.model.download import encoder_files
-from core.tone.detectors.model.encoder import Encoder, Vocabulary
+from core.tone.detectors.model.encoder import Adapter, Encoder, Vocabulary
 from core.tone.detectors.model.scoring import scored_sentences
 from core.tone.detectors.model.sentences import tokenised
 from core.tone.detectors.model.weights import read_weights
@@ -63,6 +63,18 @@ def test_the_product_computes_what_training_did(torch):
     batch = Batch([tokens[:3], tokens], network.device)
     [[found]] = scored_sentences([draft], encoder, network.output.numpy(force=True))
     assert np.isclose(found.log_odds, network(batch)[-1, 0].item(), atol=1e-4)
+
+
+def test_the_mean_of_runs_changes_a_matrix_by_the_mean_of_their_changes(torch):
+    from training_loop import Learned, mean_of
+
+    draw = np.random.default_rng(0).standard_normal
+    runs = [Learned([Adapter(draw((5, 2)), draw((2, 7)))], draw((3, 2))) for _ in range(3)]
+    [(down, up)], output = mean_of(runs)
+    assert np.allclose(
+        3 * down @ up, sum(run.adapters[0].down @ run.adapters[0].up for run in runs)
+    )
+    assert np.allclose(3 * output, sum(run.output for run in runs))
 
 
 def test_a_draft_teaches_its_sharp_sentence_and_its_better_wording():
