@@ -69,6 +69,7 @@ async def serve(settings: Settings) -> None:
     reload_asked = event_on("SIGHUP")  # first, so that one during the start is not fatal
     async with running(settings) as services:
         gc.freeze()  # what start-up loaded stays for good, so the collector need not walk it
+        gc.set_threshold(10_000)  # nor walk, again and again, the requests of a burst
         with alongside(keep_reloading(services.scorer, reload_asked)):
             await until_stopped()
         exit_soon()
