@@ -98,7 +98,7 @@ class Rig:
         await self.slack.served(1)
         return time.perf_counter() - start
 
-    async def load(self, body: Callable[[int], str], seconds: int) -> Load:
+    async def load(self, body: Callable[[int], str], seconds: float) -> Load:
         """Each client sends again once acked."""
         numbers, end = count(), time.monotonic() + seconds
 
@@ -111,6 +111,8 @@ class Rig:
             await asyncio.sleep(seconds)
             load.served = self.slack.served_so_far()
         await clients
+        await self._idle()
+        self.slack.served_so_far()  # answers that came too late count in no later load
         return load
 
     async def burst(self, bodies: Iterable[str], apart: float = 0) -> Load:
@@ -123,6 +125,12 @@ class Rig:
             load.acks, load.served = await asyncio.gather(*acks), len(acks)
             await self.slack.served(load.served)
         return load
+
+    async def _idle(self) -> None:
+        self._server.cpu_percent()
+        await asyncio.sleep(0.2)
+        while self._server.cpu_percent() > 10:
+            await asyncio.sleep(0.2)
 
     async def _ack(self, body: str) -> float:
         """Seconds until the ack, which is infinite for a refusal."""

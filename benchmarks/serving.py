@@ -1,30 +1,37 @@
 """The server: under load, and as its data grows."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
 from benchmarks.messages import repeated
-from benchmarks.rig import Load, Server, released, rig
+from benchmarks.rig import Load, Rig, Server, released, rig
 from benchmarks.slack import CLIENTS, LINK, TEAM, THREAD_TS, MinimalSlack, reply
 from core.storage.database import Database
 
 _OURS = Server()
+_ROUNDS = 5
 
 
 async def drafts(messages: Sequence[str], folder: Path, seconds: int) -> None:
-    async def load(server: Server, expected: str = "") -> Load:
-        async with rig(server, MinimalSlack(expected)) as bot:
-            bodies = [bot.command("/tonecheck", text) for text in messages]
-            await bot.answer(bodies[0])
-            return await bot.load(lambda n: bodies[n % len(bodies)], seconds)
+    async def load(bot: Rig) -> Load:
+        bodies = [bot.command("/tonecheck", text) for text in messages]
+        await bot.answer(bodies[0])
+        return await bot.load(lambda n: bodies[n % len(bodies)], seconds / _ROUNDS)
 
-    print(f"/tonecheck: {(ours := await load(_OURS, 'workplace rules'))}")
-    _compare(ours, "0.1", await load(released(folder), "workplace rules"))
-    for mode in ("default", "tuned"):
-        _compare(ours, f"only acking, {mode}", await load(_peer("only_acks", mode)))
+    async with (
+        rig(_OURS, MinimalSlack("workplace rules")) as ours,
+        rig(released(folder), MinimalSlack("workplace rules")) as earlier,
+        rig(_peer("only_acks", "default"), MinimalSlack()) as default,
+        rig(_peer("only_acks", "tuned"), MinimalSlack()) as tuned,
+    ):
+        first, *peers = await _in_turn(load, ours, earlier, default, tuned)
+    print(f"/tonecheck: {first}")
+    for name, peer in zip(("0.1", "only acking", "only acking, tuned"), peers, strict=True):
+        _compare(first, name, peer)
 
 
 async def labels(folder: Path, seconds: int) -> None:
@@ -39,21 +46,27 @@ async def labels(folder: Path, seconds: int) -> None:
 
 
 async def model(messages: Sequence[str], folder: Path, seconds: int) -> None:
-    async def loads(server: Server) -> tuple[Load, Load]:
-        async with rig(server, MinimalSlack("semantic rules"), "semantic") as bot:
-            longest = " ".join(repeated(messages, 5_000))[:39_000]  # for the memory that it leaves
-            await bot.answer(bot.command("/tonecheck", longest))
-            bodies = [bot.command("/tonecheck", text) for text in repeated(messages, 20_000)]
-            rounds = [await bot.burst(bodies[n * CLIENTS :][:CLIENTS]) for n in range(5)]
-            burst = sorted(rounds, key=lambda each: each.seconds)[2]
-            return burst, await bot.load(lambda n: bodies[n % len(bodies)], seconds)
+    texts, longest = repeated(messages, 20_000), " ".join(repeated(messages, 5_000))[:39_000]
 
-    kinds = (f"{CLIENTS} at once", "sustained")
-    for kind, ours, peer in zip(
-        kinds, await loads(_OURS), await loads(released(folder)), strict=True
+    async def burst(bot: Rig) -> Load:
+        return await bot.burst(bot.command("/tonecheck", t) for t in islice(unsent[bot], CLIENTS))
+
+    async def load(bot: Rig) -> Load:
+        bodies = [bot.command("/tonecheck", text) for text in texts]
+        return await bot.load(lambda n: bodies[n % len(bodies)], seconds)
+
+    async with (
+        rig(_OURS, MinimalSlack("semantic rules"), "semantic") as ours,
+        rig(released(folder), MinimalSlack("semantic rules"), "semantic") as earlier,
     ):
-        print(f"/tonecheck with semantic, {kind}: {ours}")
-        _compare(ours, "0.1", peer)
+        unsent = {ours: iter(texts), earlier: iter(texts)}
+        for bot in unsent:
+            await bot.answer(bot.command("/tonecheck", longest))  # for the memory that it leaves
+        at_once = await _in_turn(burst, ours, earlier)
+        sustained = [await load(ours), await load(earlier)]
+    for kind, (first, peer) in ((f"{CLIENTS} at once", at_once), ("sustained", sustained)):
+        print(f"/tonecheck with semantic, {kind}: {first}")
+        _compare(first, "0.1", peer)
 
 
 async def askers(messages: Sequence[str], folder: Path) -> None:
@@ -83,6 +96,15 @@ async def long_threads(messages: Sequence[str]) -> None:
                 body = bot.command(command, text)
                 times.append(median([await bot.answer(body) for _ in range(9)]))
         print(f"{command} on 1,000 replies against 100: {times[1] / times[0]:.1f}x the time")
+
+
+async def _in_turn(measure: Callable[[Rig], Awaitable[Load]], *bots: Rig) -> list[Load]:
+    """Each one's median round. They take turns, since shared cores change speed by the minute."""
+    rounds = [[await measure(bot) for bot in bots] for _ in range(_ROUNDS)]
+    by_bot = (
+        sorted(loads, key=lambda each: each.per_second) for loads in zip(*rounds, strict=True)
+    )
+    return [loads[_ROUNDS // 2] for loads in by_bot]
 
 
 def _peer(*arguments: str) -> Server:
