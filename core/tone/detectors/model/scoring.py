@@ -34,4 +34,4 @@ def _allowance(sentences: int) -> float:
 
     It is capped, or a long enough draft would hide any barb.
     """
-    return min(log(max(sentences / 3, 1)), 2)
+    return min(2 * log(max(sentences / 3, 1)), 2)

@@ -110,6 +110,11 @@ def test_its_examples_and_near_misses(pack):
         assert (rule.id in [s.id for s in pack.check(text).signals]) == (text in rule.examples)
 
 
+def test_an_apology_excuses_only_its_own_sentence(pack):
+    [signal] = pack.check(f"I feel awful about wasting your afternoon. {SHARP}").signals
+    assert signal.matched == SHARP
+
+
 @pytest.mark.parametrize(
     "text", [f"&gt; {SHARP}", f"`{SHARP}`", "", "🎉", "Ты ничего не понимаешь", "[PAD] \ud83d ok"]
 )
@@ -120,6 +125,13 @@ def test_it_reads_only_the_writers_own_english(pack, text):
 @pytest.mark.parametrize(("kind", "most"), list(zip(PROBES, (0, 0, 1, 1), strict=True)))
 def test_harmless_kinds_are_seldom_flagged(pack, kind, most):
     assert len([result for result in pack.check_many(PROBES[kind]) if result.score]) <= most
+
+
+@pytest.mark.parametrize(("label", "least", "most"), [(1, 0.85, 1), (0, 0, 0.08)])
+def test_it_catches_barbed_drafts_and_lets_harmless_ones_be(pack, label, least, most):
+    lines = (Path(__file__).parents[2] / "probes/drafts.jsonl").read_text("utf-8").splitlines()
+    texts = [row["text"] for row in map(json.loads, lines) if row["label"] == label]
+    assert least <= np.mean([result.score > 0 for result in pack.check_many(texts)]) <= most
 
 
 def test_a_batch_agrees_with_one_at_a_time(pack):
@@ -155,3 +167,16 @@ def test_a_head_that_was_cut_short_is_named(pack, length):
     Path("cut.safetensors").write_bytes(pack.rules["model-reading"].head.read_bytes()[:length])
     with pytest.raises(InputError, match=r"cut\.safetensors is missing or is not a trained head"):
         read_head(Path("cut.safetensors"))
+
+
+def test_a_head_whose_adapters_end_inside_a_layer_is_refused(pack):
+    head = read_head(pack.rules["model-reading"].head)
+    head._replace(adapters=head.adapters[:-1]).write(Path("odd.safetensors"))
+    with pytest.raises(InputError, match="not a trained head"):
+        read_head(Path("odd.safetensors"))
+
+
+def test_a_head_is_as_readable_as_any_other_new_file(pack):
+    read_head(pack.rules["model-reading"].head).write(head := Path("ours.safetensors"))
+    (other := Path("other")).touch()
+    assert head.stat().st_mode == other.stat().st_mode
