@@ -9,14 +9,15 @@ from typing import Annotated
 import numpy as np
 import typer
 from training_examples import harmless_example, labelled_examples
-from training_loop import KINDS, tune
+from training_loop import KINDS, Learned, tune
+from training_network import LAYERS
 
 from bot.settings import RuleSettings
 from core.errors import InputError
 from core.files.reading import Files
 from core.tone.detectors.model.download import encoder_files
 from core.tone.detectors.model.encoder import Encoder, Vocabulary
-from core.tone.detectors.model.heads import Calibration, TunedHead
+from core.tone.detectors.model.heads import Calibration, TunedHead, read_head
 from core.tone.detectors.model.scoring import scored_sentences
 from core.tone.detectors.model.weights import Floats
 from core.tone.draft import Draft
@@ -52,6 +53,9 @@ def main(
     runs: Annotated[
         int, typer.Option(min=1, max=4, help="Train this many at once, and take their mean.")
     ] = 1,
+    start_from: Annotated[
+        Path | None, typer.Option(help="A head to adjust, which takes minutes.")
+    ] = None,
 ) -> None:
     """Tune the encoder, and set the threshold on text that it has not seen.
 
@@ -59,6 +63,7 @@ def main(
     """
     if not head.parent.is_dir():
         raise InputError(f"{head} cannot be written: there is no such folder.")
+    start = starting_point(start_from) if start_from else None
     if threshold_on is None:
         calm, sharp = set_aside(labelled, Random(seed))
     else:
@@ -74,7 +79,7 @@ def main(
     everyday = (text for text in Files(harmless or []).messages() if text not in unseen)
     chat = [each for text in everyday for each in harmless_example(text, vocabulary)]
 
-    adapters, output = tune(files.model, examples, chat, range(seed, seed + runs))
+    adapters, output = tune(files.model, examples, chat, range(seed, seed + runs), start)
     encoder = Encoder(files, adapters)
     calibration = calibrate(log_odds(calm, encoder, output), false_alarms)
     TunedHead(adapters, output, calibration).write(head)
@@ -84,6 +89,15 @@ def main(
     if sharp:
         caught = np.mean(log_odds(sharp, encoder, output) > calibration.threshold)
         print(f"It catches {caught:.0%} of the {len(sharp):,} sharp texts in those threads.")
+
+
+def starting_point(path: Path) -> Learned:
+    head = read_head(path)
+    if not isinstance(head, TunedHead) or head.layers != LAYERS:
+        raise InputError(
+            f"{path} is not a head of {LAYERS} tuned layers, so it cannot be adjusted."
+        )
+    return Learned(head.adapters, head.output)
 
 
 def set_aside(labelled: Path, random: Random) -> tuple[list[str], list[str]]:

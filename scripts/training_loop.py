@@ -36,6 +36,7 @@ BATCH = 32
 FEWEST_STEPS = 12  # so that a small file is learned too
 # The output layer must learn well ahead of the adapters, or they flatten every vector into one.
 ADAPTER_RATE, OUTPUT_RATE = 6.5e-4, 7e-3
+PACE_FROM_A_HEAD = 0.2  # of those rates, and for one epoch, so that it keeps what it knew
 SMOOTHING = 0.03
 CHAT_SHARE = 0.6  # of the unlabelled harmless text, drawn afresh for each epoch
 SENTENCE_WEIGHT, KIND_WEIGHT = 0.2, 0.5
@@ -47,10 +48,14 @@ class Learned(NamedTuple):
 
 
 def tune(
-    model_file: Path, labelled: Sequence[Example], chat: Sequence[Example], seeds: Sequence[int]
+    model_file: Path,
+    labelled: Sequence[Example],
+    chat: Sequence[Example],
+    seeds: Sequence[int],
+    start: Learned | None = None,
 ) -> Learned:
     """The mean of one run for each seed. They run side by side, and share the cores."""
-    run = partial(_run, model_file, labelled, chat)
+    run = partial(_run, model_file, labelled, chat, start)
     if len(seeds) == 1:
         return run(seeds[0])
     threads = max(torch.get_num_threads() // len(seeds), 1)
@@ -70,15 +75,22 @@ def mean_of(runs: Sequence[Learned]) -> Learned:
 
 
 def _run(
-    model_file: Path, labelled: Sequence[Example], chat: Sequence[Example], seed: int
+    model_file: Path,
+    labelled: Sequence[Example],
+    chat: Sequence[Example],
+    start: Learned | None,
+    seed: int,
 ) -> Learned:
     torch.manual_seed(seed)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network = Network(read_weights(model_file), 1 + len(KINDS), device)
-    order = _order(labelled, chat, Random(seed))
+    if start:
+        network.restore(*start)
+    epochs, pace = (1, PACE_FROM_A_HEAD) if start else (EPOCHS, 1)
+    order = _order(labelled, chat, epochs, Random(seed))
     steps = len(order) // BATCH
-    adapters = {"params": network.adapted.parameters(), "lr": ADAPTER_RATE}
-    output = {"params": [network.output], "lr": OUTPUT_RATE}
+    adapters = {"params": network.adapted.parameters(), "lr": pace * ADAPTER_RATE}
+    output = {"params": [network.output], "lr": pace * OUTPUT_RATE}
     optimiser = torch.optim.AdamW([adapters, output], fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / 0.1, (steps - step) / 0.9) / steps
@@ -94,10 +106,12 @@ def _run(
     return Learned(network.adapters(), network.output.numpy(force=True))
 
 
-def _order(labelled: Sequence[Example], chat: Sequence[Example], random: Random) -> list[Example]:
+def _order(
+    labelled: Sequence[Example], chat: Sequence[Example], epochs: int, random: Random
+) -> list[Example]:
     order: list[Example] = []
     drawn = int(CHAT_SHARE * len(chat))
-    while len(order) < max(EPOCHS * (len(labelled) + drawn), FEWEST_STEPS * BATCH):
+    while len(order) < max(epochs * (len(labelled) + drawn), FEWEST_STEPS * BATCH):
         epoch = [*labelled, *random.sample(chat, drawn)]
         random.shuffle(epoch)
         order += epoch

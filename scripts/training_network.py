@@ -57,6 +57,10 @@ class Adapted(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         return torch.addmm(self.bias, x, self.matrix).addmm_(x @ self.down, self.up, alpha=SCALE)
 
+    def restore(self, adapter: Adapter) -> None:
+        self.down.data = self.matrix.new_tensor(adapter.down)
+        self.up.data = self.matrix.new_tensor(adapter.up / SCALE)
+
     def adapter(self) -> Adapter:
         return Adapter(self.down.numpy(force=True), SCALE * self.up.numpy(force=True))
 
@@ -86,6 +90,11 @@ class Network(nn.Module):
 
     def adapters(self) -> list[Adapter]:
         return [linear.adapter() for linear in self._linears.values()]
+
+    def restore(self, adapters: Sequence[Adapter], output: Floats) -> None:
+        for linear, adapter in zip(self._linears.values(), adapters, strict=True):
+            linear.restore(adapter)
+        self.output.data = self.output.new_tensor(output)
 
     def _embed(self, batch: Batch) -> Tensor:
         x = (

@@ -8,6 +8,7 @@ import pytest
 from core import InputError, load_pack
 from core.tone.detectors.model.download import encoder_files
 from core.tone.detectors.model.encoder import Adapter, Encoder, Vocabulary
+from core.tone.detectors.model.heads import read_head
 from core.tone.detectors.model.scoring import scored_sentences
 from core.tone.detectors.model.sentences import tokenised
 from core.tone.detectors.model.weights import read_weights
@@ -43,6 +44,20 @@ def test_a_team_can_train_its_own_head(torch, monkeypatch):
     ours = load_pack("team.toml")
     assert 10 <= ours.check("There is pizza for lunch.").score <= 15
     assert ours.check("Printer 40 is jammed.").score == 0
+
+
+def test_a_head_that_is_adjusted_keeps_what_it_knew(torch, monkeypatch):
+    monkeypatch.setattr("training_loop.BATCH", 4)
+    shipped = load_pack("semantic").rules["model-reading"]
+    import_module("train_head").main(labelled(10), Path("ours"), start_from=shipped.head)
+    Path("team.toml").write_text('extends = "semantic"\n[rules.model-reading]\nhead = "ours"')
+    assert all(result.score for result in load_pack("team.toml").check_many(shipped.examples))
+    assert not np.allclose(read_head(Path("ours")).output, read_head(shipped.head).output)
+
+
+def test_a_head_of_format_1_cannot_be_adjusted(torch):
+    with pytest.raises(InputError, match="cannot be adjusted"):
+        import_module("train_head").starting_point(ROOT / "tests/released/head.json")
 
 
 def test_too_few_threads_are_refused(torch):

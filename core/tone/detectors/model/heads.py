@@ -47,6 +47,10 @@ class TunedHead(NamedTuple):
     output: Floats
     calibration: Calibration
 
+    @property
+    def layers(self) -> int:
+        return len(self.adapters) // _ADAPTERS_A_LAYER
+
     @classmethod
     def read(cls, path: Path) -> Self:
         with safe_open(path, "numpy") as file:
