@@ -86,7 +86,7 @@ async def test_with_no_fix_there_is_an_example_and_the_sentence_can_go(slack):
 
 
 async def test_a_models_signal_has_its_kind_its_advice_and_a_way_out(stand_in):
-    threat = "Cross me on this and your bonus will be the first thing to go."
+    threat = "If this happens again you will be looking for another job."
     async with stand_in.bot("socket", tonecheck_rules="semantic"):
         card = await stand_in.ana.run(f"/tonecheck The plan is ready. {threat}")
         for surface in (card, await stand_in.ana.press("edit_draft")):
