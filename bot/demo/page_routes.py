@@ -80,7 +80,7 @@ class PageRoutes:
     async def _stream_screen(self, request: web.Request) -> web.WebSocketResponse:
         if (user := request.match_info["user"]) not in RATERS:
             raise web.HTTPNotFound
-        page = web.WebSocketResponse()
+        page = web.WebSocketResponse(compress=False)  # or a send could outlive its page
         await page.prepare(request)
 
         async def push() -> None:
