@@ -176,7 +176,7 @@ async def test_not_saved_arrives_where_the_dialog_cannot_show_it(slack, monkeypa
     if redraw == "throttled":
         await slack.ana.press("triage_positive", wait=False)
         await until(lambda: not slack.faults["views.update"])
-    monkeypatch.setattr(slack.bots[0].store, "label", fail)
+    monkeypatch.setattr(slack.bots[0].store.database, "run", fail)
     await slack.ana.press("triage_negative", wait=False)
     held.set()
     await slack.settle()
