@@ -75,7 +75,8 @@ def _session(model_file: Path, adapters: Sequence[Adapter]) -> onnxruntime.Infer
     matrices = iter(linear_layers(weights))
     for (down, up), name in zip(adapters, matrices, strict=False):
         weights[name] = weights[name] + down @ up
-    graph, needed = read_graph(model_file, stop_before=next(matrices, None) if adapters else None)
+    stop_before = next(matrices, None) if adapters else None
+    graph, needed = read_graph(model_file, weights, stop_before)
     held = [onnxruntime.OrtValue.ortvalue_from_numpy(weights[name]) for name in needed]
     options = onnxruntime.SessionOptions()
     options.add_external_initializers(needed, held)  # the session makes its own copies

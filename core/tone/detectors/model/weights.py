@@ -1,6 +1,7 @@
 """The encoder's ONNX file, as its weights and the graph that uses them."""
 
 import mmap
+from collections.abc import Collection
 from pathlib import Path
 from typing import TypeAlias
 
@@ -35,8 +36,10 @@ def linear_layers(weights: dict[str, Floats]) -> list[str]:
     return [name for name in weights if name.startswith("onnx::MatMul")]
 
 
-def read_graph(model_file: Path, stop_before: str | None) -> tuple[bytes, list[str]]:
-    """The model with its weights left out, and the names of those that it needs.
+def read_graph(
+    model_file: Path, weights: Collection[str], stop_before: str | None
+) -> tuple[bytes, list[str]]:
+    """The model with these weights left out, and the names of those that it needs.
 
     `stop_before` names a matrix. The model then gives what that would have been multiplied by.
     """
@@ -48,7 +51,7 @@ def read_graph(model_file: Path, stop_before: str | None) -> tuple[bytes, list[s
             break
         nodes.append(node)
         used.update(operands)
-    needed = [name for name in read_weights(model_file) if name in used]
+    needed = [name for name in weights if name in used]
     parts = [without(graph, _NODES, _TENSORS, _OUTPUTS)]
     parts += [field(_NODES, node) for node in nodes] + [field(_OUTPUTS, each) for each in outputs]
     for tensor in values(graph, _TENSORS):
