@@ -81,7 +81,6 @@ def _session(model_file: Path, adapters: Sequence[Adapter]) -> onnxruntime.Infer
     options = onnxruntime.SessionOptions()
     options.add_external_initializers(needed, held)  # the session makes its own copies
     options.intra_op_num_threads = 1  # a whole batch to each core beats a share of each
-    onnxruntime.disable_telemetry_events()
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
