@@ -6,7 +6,7 @@ from itertools import islice
 
 from core.text.markup import MAX_LENGTH, require_length
 from core.text.unread import Unread
-from core.tone.detectors import Detector, Finding
+from core.tone.detectors import Detector, Finding, ModelDetector
 from core.tone.detectors.custom import CustomDetector, SentencePicker
 from core.tone.detectors.phrases import PhraseDetector
 from core.tone.detectors.structures.detector import StructureDetector
@@ -33,7 +33,7 @@ class Pack:
         lists: Mapping[str, Sequence[str]],
         allow: Iterable[str],
         as_given: bool,
-        models: Iterable[Detector] = (),
+        models: Iterable[ModelDetector] = (),
         readers: Mapping[str, SentencePicker] | None = None,
     ) -> None:
         """`models` detect for the model rules. `readers` does so with a function a rule id."""
@@ -46,7 +46,7 @@ class Pack:
             StructureDetector([r for r in every if isinstance(r, StructureRule)], parser, allowed),
         )
         custom = (CustomDetector(self.rules[id], pick) for id, pick in (readers or {}).items())
-        self._models: tuple[Detector, ...] = (*models, *custom)
+        self._models: tuple[ModelDetector, ...] = (*models, *custom)
         self._model_guards = Guards([r for r in every if isinstance(r, ModelRule)], parser, allowed)
         self.uses_model = bool(self._models)
         self.fallback: str | None = None  # why this pack stands in for one with a model
@@ -63,6 +63,11 @@ class Pack:
             by_models = dict(zip(readable, _detect(self._models, readable), strict=True))
             for draft, by_rules in zip(batch, _detect(self._detectors, batch), strict=True):
                 yield self._result(draft, by_rules, by_models.get(draft, []))
+
+    def token_count(self, text: str) -> int:
+        """How many tokens the pack's models read to check a text; 0 if it has none."""
+        draft = self._draft(text)
+        return sum(model.token_count(draft) for model in self._models)
 
     def _draft(self, text: str) -> Draft:
         require_length(text)

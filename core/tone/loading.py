@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from core.errors import InputError
-from core.tone.detectors import Detector
+from core.tone.detectors import ModelDetector
 from core.tone.draft import keys_of
 from core.tone.engine import Pack
 from core.tone.naming import id_of, suggest_rule
@@ -167,7 +167,7 @@ def _spelled(text: str) -> str:
     return f" {' '.join(keys_of(text))} "
 
 
-def _model(rule: ModelRule, encoder: Path | None) -> Detector:
+def _model(rule: ModelRule, encoder: Path | None) -> ModelDetector:
     from core.tone.detectors.model.detector import load_detector  # slow, so only when wanted
 
     return load_detector(rule, encoder)

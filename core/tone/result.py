@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from core.text.markup import Span
 from core.text.unread import Unread
@@ -54,6 +55,13 @@ class Fix:
         return text[: self.span.start] + self.replacement + text[self.span.end :]
 
 
+class WorkedExample(NamedTuple):
+    """Someone else's sharp sentence, and a fair way to say the same thing."""
+
+    before: str
+    after: str
+
+
 @dataclass(frozen=True)
 class Signal:
     """`spans` are positions in the text as given, and `matched` is the words at the first.
@@ -74,6 +82,7 @@ class Signal:
     fixes: tuple[Fix, ...] = ()
     fair: str = ""
     drop: Fix | None = None
+    example: WorkedExample | None = None
 
 
 @dataclass(frozen=True)
@@ -90,6 +99,7 @@ class ToneResult:
     mended: str | None = None
     uses_model: bool = False
     phrase_rules_only: bool = False
+    unread_spans: tuple[Span, ...] = ()
 
     @property
     def score(self) -> int:

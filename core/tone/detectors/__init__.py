@@ -25,3 +25,8 @@ class Finding:
 class Detector(Protocol):
     def detect(self, drafts: Sequence[Draft]) -> Iterable[Iterable[Finding]]:
         """The findings in each draft, in the order of the drafts."""
+
+
+class ModelDetector(Detector, Protocol):
+    def token_count(self, draft: Draft) -> int:
+        """How many tokens the model reads to check this draft."""

@@ -20,3 +20,6 @@ class CustomDetector:
     def detect(self, drafts: Sequence[Draft]) -> Iterable[Iterable[Finding]]:
         for span in self.pick(drafts):
             yield [Finding(self.rule, (span,), self.rule.weight)] if span else []
+
+    def token_count(self, draft: Draft) -> int:
+        return len(draft.words)

@@ -7,12 +7,12 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from core.tone.detectors import Detector, Finding
+from core.tone.detectors import Finding, ModelDetector
 from core.tone.detectors.model.download import EncoderFiles, encoder_files
 from core.tone.detectors.model.encoder import Encoder
 from core.tone.detectors.model.heads import PlainHead, TunedHead, read_head
 from core.tone.detectors.model.scoring import Scored, scored_sentences
-from core.tone.detectors.model.sentences import own_sentences
+from core.tone.detectors.model.sentences import own_sentences, tokenised
 from core.tone.draft import Draft
 from core.tone.rules import ModelRule
 
@@ -24,7 +24,7 @@ _PLAIN_TOKENS = 254
 _encoders: WeakValueDictionary[tuple[EncoderFiles, bytes], Encoder] = WeakValueDictionary()
 
 
-def load_detector(rule: ModelRule, encoder_folder: Path | None) -> Detector:
+def load_detector(rule: ModelRule, encoder_folder: Path | None) -> ModelDetector:
     head = read_head(rule.head)
     files = encoder_files(encoder_folder)
     key = files, sha256(rule.head.read_bytes()).digest()
@@ -45,6 +45,9 @@ class TunedDetector:
         threshold = self._calibration.threshold
         for sentences in scored_sentences(drafts, self._encoder, self._output):
             yield [self._finding(each) for each in sentences if each.log_odds > threshold]
+
+    def token_count(self, draft: Draft) -> int:
+        return sum(len(each.tokens) + 2 for each in tokenised(draft, self._encoder.vocabulary))
 
     def _finding(self, sentence: Scored) -> Finding:
         odds = np.exp(sentence.kind_logits)
@@ -69,6 +72,9 @@ class PlainDetector:
         self._rule = rule
         self._threshold, self._weights = head.threshold, np.array(head.weights, np.float32)
         self._encoder = encoder
+
+    def token_count(self, draft: Draft) -> int:
+        return sum(len(each.tokens) + 2 for each in tokenised(draft, self._encoder.vocabulary))
 
     def detect(self, drafts: Sequence[Draft]) -> Iterator[list[Finding]]:
         for draft in drafts:
