@@ -87,6 +87,7 @@ def _choice(options: FileOptions) -> Choice:
     return Choice(
         column=options.column,
         label_column=options.label_column,
+        reason_column=options.reason_column,
         sheet=options.sheet,
         channel=options.channel,
         thread=thread,

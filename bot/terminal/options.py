@@ -33,6 +33,9 @@ class FileOptions:
     ] = None
     column: Annotated[str | None, _for_files("The column of texts, if not “text”.")] = None
     label_column: Annotated[str | None, _for_files("The column of labels, if not “label”.")] = None
+    reason_column: Annotated[
+        str | None, _for_files("For ratio: the column of reasons, if not “reason”.")
+    ] = None
     sheet: Annotated[str | None, _for_files("One sheet of a workbook.")] = None
     channel: Annotated[str | None, _for_files("One channel of a Slack export.")] = None
     thread: Annotated[str | None, _for_files("One thread of a Slack export.", "TS_OR_LINK")] = None

@@ -6,7 +6,7 @@ from pathlib import Path
 from bot.terminal.files import reading
 from bot.terminal.options import FileOptions
 from bot.terminal.output import complain, inert, show_json
-from core.files.slack_posts import Listed
+from core.files.slack_posts import ThreadListing
 from core.threads import time_of
 from core.wording import counted
 
@@ -24,11 +24,11 @@ def list_threads(exports: Sequence[Path] | None, options: FileOptions, as_json: 
         complain("There are no threads: no message has a reply.")
 
 
-def _date(thread: Listed) -> str:
+def _date(thread: ThreadListing) -> str:
     return time_of(thread.ts).date().isoformat()
 
 
-def _row(thread: Listed) -> str:
+def _row(thread: ThreadListing) -> str:
     replies = counted(thread.replies, "reply  ", "replies")
     opening = (
         "(its first message is not in the export)" if thread.opening is None else thread.opening

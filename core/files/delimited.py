@@ -11,9 +11,9 @@ from core.files.header import (
     HEAD,
     MOST_COLUMNS,
     Cells,
+    FileRow,
+    FileTable,
     Header,
-    Row,
-    Table,
     find_header,
     no_such_column,
     steadiness,
@@ -53,7 +53,7 @@ class _Lines:
         self.of_row, self._length = [], 0
 
 
-def read_delimited(file: IO[str], wanted: Sequence[str], choice: Choice, notes: Notes) -> Table:
+def read_delimited(file: IO[str], wanted: Sequence[str], choice: Choice, notes: Notes) -> FileTable:
     csv.field_size_limit(2 * LONGEST_ROW)
     rest = lines_of(file)
     top = list(_top(rest))
@@ -70,7 +70,7 @@ def read_delimited(file: IO[str], wanted: Sequence[str], choice: Choice, notes: 
         lines.end_row()
     # With one column there is no separator, and commas belong to the text.
     delimiter = delimiter if len(header.names) > 1 else _NO_DELIMITER
-    return Table(header, _rows(lines, header, delimiter, notes))
+    return FileTable(header, _rows(lines, header, delimiter, notes))
 
 
 def _top(lines: Iterator[str]) -> Iterator[str]:
@@ -96,7 +96,7 @@ def _header(head: Sequence[Cells], wanted: Sequence[str]) -> Header | None:
     return header
 
 
-def _rows(lines: _Lines, header: Header, delimiter: str, notes: Notes) -> Iterator[Row]:
+def _rows(lines: _Lines, header: Header, delimiter: str, notes: Notes) -> Iterator[FileRow]:
     width = max(map(len, [header.names, *header.below]))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=header.is_padded, strict=True)
     while True:
@@ -126,7 +126,7 @@ def _rows(lines: _Lines, header: Header, delimiter: str, notes: Notes) -> Iterat
             )
         lines.end_row(keep)
         if len(cells) > 1 or "".join(cells).strip():
-            yield Row(where, cells[:width])
+            yield FileRow(where, cells[:width])
 
 
 def _are_rows(lines: Sequence[str], delimiter: str, width: int) -> bool:

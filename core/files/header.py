@@ -25,7 +25,7 @@ _FIGURE = re.compile(r"\s*[-+]?\d[\d\s.,:/TZ+-]*")
 Cells = Sequence[str]
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     where: str
     cells: Sequence[Any]
 
@@ -51,7 +51,7 @@ class Header:
         return any(name.startswith(" ") for name in self.names)
 
     def headings(self, position: int | None) -> list[str]:
-        rows = (Row("", cells) for cells in (self.names, *self.below))
+        rows = (FileRow("", cells) for cells in (self.names, *self.below))
         return [heading for row in rows if (heading := row.at(position))]
 
     def positions(self, name: str) -> list[int]:
@@ -74,9 +74,9 @@ class Header:
         return first
 
 
-class Table(NamedTuple):
+class FileTable(NamedTuple):
     header: Header
-    rows: Iterator[Row]
+    rows: Iterator[FileRow]
 
 
 def folded(name: str) -> str:
@@ -123,7 +123,11 @@ def column_list(header: Header) -> str:
 
 
 def how_to_choose(missing: Sequence[str], choice: Choice) -> str:
-    flags = {choice.text: "--column NAME", choice.label: "--label-column NAME"}
+    flags = {
+        choice.reason_column: "--reason-column NAME",
+        choice.text: "--column NAME",
+        choice.label: "--label-column NAME",
+    }
     return f"Choose with {listed(flags.get(name, '--by NAME') for name in missing)}."
 
 

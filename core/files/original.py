@@ -9,7 +9,7 @@ from core.counting.comments import Comment, require_few_enough
 from core.counting.export import SAMPLED, Kept, Row, yes_or_no
 from core.counting.labels import Label
 from core.errors import InputError
-from core.files.header import Header, Table, folded
+from core.files.header import FileTable, Header, folded
 from core.files.source import Choice, Notes
 from core.files.tables import as_label, as_text, as_written, converted
 from core.wording import counted, quoted
@@ -42,7 +42,7 @@ class Original:
         self.comments.append(comment)
         require_few_enough(len(self.comments), self._is_paste)
 
-    def add_table(self, table: Table, notes: Notes) -> None:
+    def add_table(self, table: FileTable, notes: Notes) -> None:
         header, text_at = table.header, table.header.position(self._choice.text)
         rows, texts, total = [], [], len(self.comments)
         for row in table.rows:

@@ -11,24 +11,33 @@ from core.counting.export import SAMPLED, is_yes
 from core.counting.groups import refuse_people
 from core.counting.labels import Label
 from core.errors import InputError
-from core.files.header import Row, Table, folded
+from core.files.header import FileRow, FileTable, folded
 from core.files.original import Original
 from core.files.slack_comments import Linker, add_comments
-from core.files.slack_export import Export, Opener, holds_slack_messages
-from core.files.slack_posts import WORDLESS, Listed, chosen_posts, threads_of
+from core.files.slack_export import Opener, SlackExport, holds_slack_messages
+from core.files.slack_posts import WORDLESS, ThreadListing, chosen_posts, threads_of
 from core.files.source import Choice, Notes, Source
-from core.files.tables import as_flag, as_label, as_text, as_written, converted, open_table
+from core.files.tables import as_flag, as_label, as_name, as_text, as_written, converted, open_table
 
 STANDARD_INPUT = Path("-")
 
 
-class Labelled(NamedTuple):
+class LabelledRow(NamedTuple):
+    """A row of a table, as `ratio` counts it. `group` and `reason` are empty where it has none."""
+
+    group: str
+    label: Label | None
+    is_sampled: bool
+    reason: str = ""
+
+
+class _Unexplained(NamedTuple):
     group: str
     label: Label | None
     is_sampled: bool
 
 
-class Example(NamedTuple):
+class LabelledText(NamedTuple):
     text: str
     should_flag: bool
     extras: tuple[str, ...] = ()
@@ -56,7 +65,7 @@ class Files:
         """Each text of a writer's own."""
         for part in self._parts():
             with part as opened:
-                if isinstance(opened, Export):
+                if isinstance(opened, SlackExport):
                     for _, post in chosen_posts(opened, self.choice, self.notes):
                         yield from self._if_written(post.message.text, WORDLESS)
                     continue
@@ -64,13 +73,17 @@ class Files:
                 for row in _filled(opened):
                     yield from self._if_written(converted(as_text, row, at))
 
-    def labels(self, by: str | None = None) -> Iterator[Labelled]:
-        """Each row's label, with its cell in the column `by`."""
+    def labels(self, by: str | None = None) -> Iterator[_Unexplained]:
+        return (_Unexplained(*row[:3]) for row in self.labelled_rows(by))
+
+    def labelled_rows(self, by: str | None = None) -> Iterator[LabelledRow]:
+        """Yield each row's label and reason, with its cell in the column `by`."""
+        wanted = [self.choice.label, *filter(None, [by, self.choice.reason_column])]
         for path in self.paths:
-            with self._table(path, [self.choice.label, *filter(None, [by])]) as table:
+            with self._table(path, wanted) as table:
                 yield from self._labels_in(table, by)
 
-    def examples(self, *other_columns: str) -> Iterator[Example]:
+    def examples(self, *other_columns: str) -> Iterator[LabelledText]:
         """Each text that is labelled 1 or 0, with its cells in any other columns named."""
         wanted = [self.choice.text, self.choice.label, *other_columns]
         for path in self.paths:
@@ -81,9 +94,11 @@ class Files:
                         if (flag := converted(as_flag, row, label_at)) is None:
                             self.notes.left_out["unlabelled"] += 1
                             continue
-                        yield Example(text, flag, tuple(as_written(row.at(at)) for at in others))
+                        yield LabelledText(
+                            text, flag, tuple(as_written(row.at(at)) for at in others)
+                        )
 
-    def threads(self) -> Iterator[Listed]:
+    def threads(self) -> Iterator[ThreadListing]:
         for path in self.paths:
             if path.exists() and not (_is_a_bundle(path) or path.suffix.lower() == ".json"):
                 raise InputError(f"{path} is not a Slack export: give its zip, folder or .json.")
@@ -95,26 +110,34 @@ class Files:
         original = Original(self.choice, is_paste=STANDARD_INPUT in self.paths)
         for part in self._parts():
             with part as opened:
-                if isinstance(opened, Export):
+                if isinstance(opened, SlackExport):
                     add_comments(original, opened, self.choice, self.notes, link)
                 else:
                     original.add_table(opened, self.notes)
         return original
 
-    def _labels_in(self, table: Table, by: str | None) -> Iterator[Labelled]:
-        header = table.header
-        label_at, group_at = header.position(self.choice.label), header.position(by) if by else None
-        text_at, sampled_at = (
-            next(iter(header.positions(name)), None) for name in (self.choice.text, SAMPLED)
-        )
-        for heading in header.headings(group_at):
-            refuse_people(heading)
+    def _labels_in(self, table: FileTable, by: str | None) -> Iterator[LabelledRow]:
+        header, choice = table.header, self.choice
+        label_at, group_at = header.position(choice.label), header.position(by) if by else None
+        for name in filter(None, [by, choice.reason_column]):
+            for heading in header.headings(header.position(name)):
+                refuse_people(heading)
+        width = None
         for row in _filled(table):
+            if width != len(header.names):  # in JSON, a key may first appear on any row
+                width = len(header.names)
+                text_at, sampled_at, reason_at = (
+                    next(iter(header.positions(name)), None)
+                    for name in (choice.text, SAMPLED, choice.reason)
+                )
+                if reason_at in (text_at, label_at) and not choice.reason_column:
+                    reason_at = None
             label = converted(as_label, row, label_at)
             # A survey's unanswered question is nothing that could have been labelled.
             if label or text_at is None or as_written(row.at(text_at)).strip():
-                group = as_written(row.at(group_at)).removeprefix("'")
-                yield Labelled(group, label, is_yes(as_written(row.at(sampled_at))))
+                is_sampled = is_yes(as_written(row.at(sampled_at)))
+                group, reason = as_name(row.at(group_at)), as_name(row.at(reason_at))
+                yield LabelledRow(group, label, is_sampled, reason)
             else:
                 self.notes.left_out["empty"] += 1
 
@@ -124,7 +147,7 @@ class Files:
         else:
             self.notes.left_out[otherwise] += 1
 
-    def _parts(self) -> Iterator[AbstractContextManager[Table | Export]]:
+    def _parts(self) -> Iterator[AbstractContextManager[FileTable | SlackExport]]:
         """Neighbouring parts of an export are read as one, so that their threads join."""
         kinds = {path: self._is_export(path) for path in self.paths}
         for is_export, paths in groupby(self.paths, kinds.get):
@@ -138,7 +161,7 @@ class Files:
             return _is_a_bundle(path)
         return holds_slack_messages(self._source(path), self.choice.encoding)
 
-    def _table(self, path: Path, wanted: Sequence[str]) -> AbstractContextManager[Table]:
+    def _table(self, path: Path, wanted: Sequence[str]) -> AbstractContextManager[FileTable]:
         source = self._source(path)
         if _is_a_bundle(path):
             raise InputError(
@@ -150,11 +173,11 @@ class Files:
         return open_table(source, wanted, self.choice, self.notes)
 
     @contextmanager
-    def _export(self, paths: Iterable[Path]) -> Iterator[Export]:
+    def _export(self, paths: Iterable[Path]) -> Iterator[SlackExport]:
         if folded(self.choice.text) != "text" or self.choice.sheet:
             raise InputError("A Slack export has no columns or sheets: use --channel or --thread.")
         with ExitStack() as stack:
-            export = Export(self._opener, self.choice.encoding, stack)
+            export = SlackExport(self._opener, self.choice.encoding, stack)
             for path in paths:
                 export.add(path, is_alone=len(self.paths) == 1)
             yield export
@@ -168,5 +191,5 @@ def _is_a_bundle(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() == ".zip"
 
 
-def _filled(table: Table) -> Iterator[Row]:
+def _filled(table: FileTable) -> Iterator[FileRow]:
     return (row for row in table.rows if any(as_written(c).strip() for c in row.cells if c != ""))

@@ -8,7 +8,7 @@ from core.counting.export import Row
 from core.counting.summary import utc_time
 from core.files.json_stream import Document
 from core.files.original import Original
-from core.files.slack_export import Export
+from core.files.slack_export import SlackExport
 from core.files.slack_posts import WORDLESS, chosen_posts
 from core.files.source import Choice, Notes, Source
 from core.messages import is_by_a_person
@@ -20,7 +20,7 @@ _KeysByMessage = dict[tuple[str, str], deque[str]]
 
 
 def add_comments(
-    original: Original, export: Export, choice: Choice, notes: Notes, link: Linker | None
+    original: Original, export: SlackExport, choice: Choice, notes: Notes, link: Linker | None
 ) -> None:
     keys = None
     for channel, post in chosen_posts(export, choice, notes):

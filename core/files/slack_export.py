@@ -33,13 +33,13 @@ Opener = Callable[[Path], AbstractContextManager[IO[bytes]]]
 
 
 @dataclass
-class Channel:
+class ExportedChannel:
     name: str
     id: str | None = None
     files: list[Source] = field(default_factory=list)
 
 
-class Export:
+class SlackExport:
     """The channels of any number of zips, folders and files, in the order given."""
 
     def __init__(self, opener: Opener, encoding: str | None, stack: ExitStack) -> None:
@@ -49,7 +49,7 @@ class Export:
         self.lone_file: Source | None = None
         self._opener = opener
         self._stack = stack
-        self._channels: dict[str, Channel] = {}
+        self._channels: dict[str, ExportedChannel] = {}
         self._channel_ids: dict[str, str] = {}  # by folded name
         self._lists_read: set[Path] = set()
 
@@ -66,7 +66,7 @@ class Export:
             self._add_messages(folder, path.name, self._source(path))
             self._read_lists_in(folder.parent if _DAY.fullmatch(path.name) else folder)
 
-    def channels(self, name_or_id: str | None = None) -> list[Channel]:
+    def channels(self, name_or_id: str | None = None) -> list[ExportedChannel]:
         every = list(self._channels.values())
         for channel in every:
             channel.id = channel.id or self._channel_ids.get(folded(channel.name))
@@ -122,11 +122,11 @@ class Export:
 
     def _add_messages(self, folder: Path, name: str, source: Source) -> None:
         if _DAY.fullmatch(name):
-            key, channel = str(folder), Channel(folder.name.removesuffix(".zip"))
+            key, channel = str(folder), ExportedChannel(folder.name.removesuffix(".zip"))
         else:
             about = self._envelope(source)
             key = about.get("channel_id") or str(folder / name)
-            channel = Channel(about.get("name") or Path(name).stem, about.get("channel_id"))
+            channel = ExportedChannel(about.get("name") or Path(name).stem, about.get("channel_id"))
         self._channels.setdefault(key, channel).files.append(source)
 
     def _envelope(self, source: Source) -> dict[str, str]:

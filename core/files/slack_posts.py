@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from core.errors import InputError
 from core.files.json_stream import Document
-from core.files.slack_export import TIMESTAMP, Channel, Export
+from core.files.slack_export import TIMESTAMP, ExportedChannel, SlackExport
 from core.files.source import Choice, Notes
 from core.files.tables import records_of
 from core.messages import LeftOut, message_from, why_left_out
@@ -22,7 +22,7 @@ WORDLESS = "with no words of their own"
 _OPENING = 80
 
 
-class Post(NamedTuple):
+class ExportedMessage(NamedTuple):
     message: Message  # its `ts` is empty in a file that gives none
     thread: str | None  # the `ts` of its thread's first message, which may be its own
     left_out: LeftOut | None
@@ -32,7 +32,7 @@ class Post(NamedTuple):
         return self.thread not in (None, self.message.ts)
 
 
-class Listed(NamedTuple):
+class ThreadListing(NamedTuple):
     channel: str
     ts: str
     replies: int
@@ -40,15 +40,17 @@ class Listed(NamedTuple):
 
 
 @dataclass(slots=True)
-class _Tally:
+class _ThreadSoFar:
     replies: int = 0
     opening: bytes | None = None  # one emoji would make a str four times the size
 
 
-def chosen_posts(export: Export, choice: Choice, notes: Notes) -> Iterator[tuple[Channel, Post]]:
+def chosen_posts(
+    export: SlackExport, choice: Choice, notes: Notes
+) -> Iterator[tuple[ExportedChannel, ExportedMessage]]:
     """People's messages, a channel after another, oldest first."""
     channels = export.channels(choice.channel)
-    groups: Iterable[tuple[Channel, Iterable[Post]]]
+    groups: Iterable[tuple[ExportedChannel, Iterable[ExportedMessage]]]
     if choice.thread:
         if choice.linked_channel:
             channels = [each for each in channels if each.id in (None, choice.linked_channel)]
@@ -60,20 +62,22 @@ def chosen_posts(export: Export, choice: Choice, notes: Notes) -> Iterator[tuple
             yield channel, post
 
 
-def threads_of(export: Export, choice: Choice, notes: Notes) -> Iterator[Listed]:
+def threads_of(export: SlackExport, choice: Choice, notes: Notes) -> Iterator[ThreadListing]:
     for channel in export.channels(choice.channel):
         tallies = _tallies(export, channel, notes)
         for ts in sorted(tallies, key=_moment):
             if choice.thread in (None, ts):
                 replies, opening = tallies[ts].replies, tallies[ts].opening
-                yield Listed(
+                yield ThreadListing(
                     channel.name, ts, replies, None if opening is None else opening.decode()
                 )
 
 
-def _tallies(export: Export, channel: Channel, notes: Notes) -> dict[str, _Tally]:
+def _tallies(
+    export: SlackExport, channel: ExportedChannel, notes: Notes
+) -> dict[str, _ThreadSoFar]:
     """Only counts and opening words are kept, so that a huge channel fits in memory."""
-    tallies: dict[str, _Tally] = {}
+    tallies: dict[str, _ThreadSoFar] = {}
     counted: set[int] = set()
     earliest = None  # of the messages that do not say that they have a thread
     for post in _posts(export, channel):
@@ -83,10 +87,10 @@ def _tallies(export: Export, channel: Channel, notes: Notes) -> dict[str, _Tally
         if post.thread is None:
             earliest = min(moment, earliest or moment)
         elif not post.is_reply:
-            tallies.setdefault(post.thread, _Tally()).opening = _opening(post.message, export)
+            tallies.setdefault(post.thread, _ThreadSoFar()).opening = _opening(post.message, export)
         elif not post.left_out and moment not in counted:
             counted.add(moment)
-            tallies.setdefault(post.thread, _Tally()).replies += 1
+            tallies.setdefault(post.thread, _ThreadSoFar()).replies += 1
     # A first message does not know of its thread if it was saved before the first reply came.
     if earliest and any(t.opening is None and _moment(ts) >= earliest for ts, t in tallies.items()):
         for post in _posts(export, channel):
@@ -95,15 +99,17 @@ def _tallies(export: Export, channel: Channel, notes: Notes) -> dict[str, _Tally
     return tallies
 
 
-def _opening(message: Message, export: Export) -> bytes:
+def _opening(message: Message, export: SlackExport) -> bytes:
     words = " ".join(shown(message.whole, export.names).split())
     return clipped(words, _OPENING).encode(errors="replace")
 
 
-def _thread(export: Export, channels: list[Channel], ts: str) -> tuple[Channel, list[Post]]:
+def _thread(
+    export: SlackExport, channels: list[ExportedChannel], ts: str
+) -> tuple[ExportedChannel, list[ExportedMessage]]:
     """`ts` may be that of any message in the thread."""
 
-    def matching(channel: Channel, ts: str) -> list[Post]:
+    def matching(channel: ExportedChannel, ts: str) -> list[ExportedMessage]:
         return [post for post in _posts(export, channel) if ts in (post.thread, post.message.ts)]
 
     found = [(channel, posts) for channel in channels if (posts := matching(channel, ts))]
@@ -117,8 +123,10 @@ def _thread(export: Export, channels: list[Channel], ts: str) -> tuple[Channel, 
     return channel, posts if first == ts else matching(channel, first)
 
 
-def _in_order(channel: Channel, posts: Iterable[Post], notes: Notes) -> Iterator[Post]:
-    held: list[Post] = []
+def _in_order(
+    channel: ExportedChannel, posts: Iterable[ExportedMessage], notes: Notes
+) -> Iterator[ExportedMessage]:
+    held: list[ExportedMessage] = []
     for post in posts:
         if post.left_out:
             notes.left_out[post.left_out] += 1
@@ -137,7 +145,7 @@ def _in_order(channel: Channel, posts: Iterable[Post], notes: Notes) -> Iterator
         yield from _distinct(list(copies))
 
 
-def _distinct(copies: list[Post]) -> Iterable[Post]:
+def _distinct(copies: list[ExportedMessage]) -> Iterable[ExportedMessage]:
     """Pages, overlapping exports and slackdump all repeat messages. The latest edit stands."""
     latest = max(copies, key=lambda post: post.message.edited_ts or "")
     if latest.message.edited_ts:
@@ -145,7 +153,7 @@ def _distinct(copies: list[Post]) -> Iterable[Post]:
     return {post.message.text: post for post in copies}.values()
 
 
-def _posts(export: Export, channel: Channel) -> Iterator[Post]:
+def _posts(export: SlackExport, channel: ExportedChannel) -> Iterator[ExportedMessage]:
     for source in channel.files:
         with source.open_text(export.encoding) as file:
             for where, raw in records_of(document := Document(file)):
@@ -159,7 +167,7 @@ def _posts(export: Export, channel: Channel) -> Iterator[Post]:
                     raise InputError(f"{where}: it is not shaped like a Slack message.") from None
 
 
-def _post(raw: dict[str, Any], thread: str | None, export: Export) -> Post:
+def _post(raw: dict[str, Any], thread: str | None, export: SlackExport) -> ExportedMessage:
     ts = _timestamp(raw.get("ts"))
     message = message_from(raw | {"ts": ts}, export.people)
     if not all(
@@ -171,7 +179,7 @@ def _post(raw: dict[str, Any], thread: str | None, export: Export) -> Post:
         require_length(message.text)
     has_replies = raw.get("reply_count") or raw.get("slackdump_thread_replies")
     thread = _timestamp(raw.get("thread_ts") or thread or (has_replies and ts))
-    return Post(message, thread or None, left_out)
+    return ExportedMessage(message, thread or None, left_out)
 
 
 def _timestamp(value: object) -> str:

@@ -22,6 +22,7 @@ class Choice:
 
     column: str | None = None
     label_column: str | None = None
+    reason_column: str | None = None
     sheet: str | None = None
     channel: str | None = None
     thread: str | None = None
@@ -35,6 +36,10 @@ class Choice:
     @property
     def label(self) -> str:
         return self.label_column or "label"
+
+    @property
+    def reason(self) -> str:
+        return self.reason_column or "reason"
 
 
 @dataclass

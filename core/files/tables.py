@@ -10,7 +10,15 @@ from typing import IO, Any, TypeVar
 from core.counting.labels import Label
 from core.errors import InputError
 from core.files.delimited import read_delimited
-from core.files.header import MOST_COLUMNS, Header, Row, Table, column_list, folded, how_to_choose
+from core.files.header import (
+    MOST_COLUMNS,
+    FileRow,
+    FileTable,
+    Header,
+    column_list,
+    folded,
+    how_to_choose,
+)
 from core.files.json_stream import Document, objects_by_line
 from core.files.source import Choice, Notes, Source, lines_of
 from core.text.markup import require_length
@@ -27,7 +35,7 @@ _FLAGS |= {"0": False, "0.0": False, "false": False, "no": False}
 @contextmanager
 def open_table(
     source: Source, wanted: Sequence[str], choice: Choice, notes: Notes
-) -> Iterator[Table]:
+) -> Iterator[FileTable]:
     """A table that has the wanted columns."""
     if source.suffix in WORKBOOKS:
         from core.files.workbook import read_workbook  # openpyxl is slow to import
@@ -66,7 +74,7 @@ def records_of(document: Document) -> Iterator[tuple[str, dict[str, Any]]]:
         )
 
 
-def converted(convert: Callable[[object], T], row: Row, position: int) -> T:
+def converted(convert: Callable[[object], T], row: FileRow, position: int) -> T:
     try:
         return convert(row.at(position))
     except InputError as error:
@@ -87,31 +95,34 @@ def as_text(cell: object) -> str:
 
 
 def as_label(cell: object) -> Label | None:
-    return Label.parse(name) if (name := _single(cell)) else None
+    return Label.parse(name) if (name := as_name(cell)) else None
 
 
 def as_flag(cell: object) -> bool | None:
-    if (name := _single(cell)) and name.lower() not in _FLAGS:
+    if (name := as_name(cell)) and name.lower() not in _FLAGS:
         raise InputError(f"the label {quoted(name)} is not 1 or 0.")
     return _FLAGS.get(name.lower())
 
 
-def _single(cell: object) -> str:
-    """doccano keeps a row's labels in a list, and an export puts an apostrophe before TRUE."""
+def as_name(cell: object) -> str:
+    """Read a label, a group or a reason.
+
+    doccano keeps one in a list, and our own export puts an apostrophe before TRUE or a number.
+    """
     if isinstance(cell, list) and len(cell) <= 1:
         cell = cell[0] if cell else None
     return as_written(cell).strip().removeprefix("'")
 
 
-def _of_lines(file: IO[str]) -> Table:
+def _of_lines(file: IO[str]) -> FileTable:
     lines = enumerate(lines_of(file), 1)
-    rows = (Row(f"line {n}", [line.removesuffix("\n")]) for n, line in lines if line.strip())
-    return Table(Header(["text"]), rows)
+    rows = (FileRow(f"line {n}", [line.removesuffix("\n")]) for n, line in lines if line.strip())
+    return FileTable(Header(["text"]), rows)
 
 
 def _of_objects(
     objects: Iterator[tuple[str, dict[str, Any]]], wanted: Sequence[str], choice: Choice
-) -> Table:
+) -> FileTable:
     """Keys are columns. The header grows as they appear, and only the text is on every row."""
     header = Header([])
     positions: dict[str, int] = {}  # by each spelling of a key, and by its folded form
@@ -132,16 +143,16 @@ def _of_objects(
                 f"Its keys are {keys}. {how_to_choose(missing, choice)}"
             )
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[FileRow]:
         for where, record in chain(first, objects):
             values = dict(zip(place(record), record.values(), strict=True))
             if len(header.names) > MOST_COLUMNS:
                 raise InputError(f"{where}: a file may have {MOST_COLUMNS:,} keys at most.")
             require(where, [name for name in wanted if name == choice.text], set(values))
             seen.update(values)
-            yield Row(where, [values.get(at) for at in range(max(values, default=-1) + 1)])
+            yield FileRow(where, [values.get(at) for at in range(max(values, default=-1) + 1)])
         require("from top to bottom", wanted if first else [], seen)
 
     first = list(islice(objects, 1))
     place([*(key for _, record in first for key in record), *wanted])
-    return Table(header, rows())
+    return FileTable(header, rows())

@@ -17,7 +17,7 @@ from openpyxl.utils.escape import unescape
 
 from core.errors import InputError
 from core.files.archive import open_zip, require_unpackable
-from core.files.header import HEAD, Row, Table, find_header, folded, no_such_column
+from core.files.header import HEAD, FileRow, FileTable, find_header, folded, no_such_column
 from core.files.source import Choice, Notes
 from core.wording import listed, quoted
 
@@ -27,7 +27,9 @@ _MOST_ROWS = 1_048_576  # as in Excel
 _SAVE_AGAIN = "Open it in a spreadsheet and save it as an Excel workbook, with no password."
 
 
-def read_workbook(file: IO[bytes], wanted: Sequence[str], choice: Choice, notes: Notes) -> Table:
+def read_workbook(
+    file: IO[bytes], wanted: Sequence[str], choice: Choice, notes: Notes
+) -> FileTable:
     """The chosen sheet, or else the first that has the wanted columns."""
     sheets = _chosen(_sheets(file), choice.sheet)
     refusal = None
@@ -39,7 +41,9 @@ def read_workbook(file: IO[bytes], wanted: Sequence[str], choice: Choice, notes:
         hint = others and f" --sheet chooses another: {others}."
         if header := find_header(head, wanted):
             notes.remarks += [f"Read the sheet {quoted(sheet.title)}.{hint}"] if hint else []
-            return Table(header, (row for row in chain(top[header.height :], rows) if row.cells))
+            return FileTable(
+                header, (row for row in chain(top[header.height :], rows) if row.cells)
+            )
         if any(head):
             problem = no_such_column(head, wanted, choice)
             refusal = refusal or InputError(f"sheet {quoted(sheet.title)}, {problem}{hint}")
@@ -72,7 +76,7 @@ def _chosen(sheets: list[Any], name: str | None) -> list[Any]:
     raise InputError(f"among its sheets: none is named {quoted(name)}. It has {names}.")
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _rows(sheet: Any) -> Iterator[FileRow]:
     sheet.reset_dimensions()  # some programs state one cell, and some the whole grid
     rows = enumerate(sheet.iter_rows(values_only=True), 1)
     while True:
@@ -82,7 +86,7 @@ def _rows(sheet: Any) -> Iterator[Row]:
             return
         if batch[-1][0] > _MOST_ROWS:
             raise InputError(f"as a workbook: a sheet may have {_MOST_ROWS:,} rows at most.")
-        yield from (Row(f"row {number}", cells) for number, cells in batch)
+        yield from (FileRow(f"row {number}", cells) for number, cells in batch)
 
 
 def _cells(values: Sequence[object]) -> list[str]:

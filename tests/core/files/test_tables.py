@@ -26,7 +26,7 @@ def read_messages(path, **choice):
 
 
 def read_labels(path, **choice):
-    return [row.label for row in Files([path], Choice(**choice)).labels()]
+    return [row.label for row in Files([path], Choice(**choice)).labelled_rows()]
 
 
 def read_examples(path):
@@ -200,6 +200,32 @@ def test_labels_in_lists_or_missing(name):
         read_labels(Path(name), label_column="mood")
 
 
+def read_reasons(path, **choice):
+    return [row.reason for row in Files([path], Choice(**choice)).labelled_rows()]
+
+
+def test_a_labelled_row_carries_its_reason():
+    path = saved("a.csv", "label,Reason,why\nnegative, Commute ,Pay\nnegative,'=1,\npositive")
+    assert read_reasons(path) == ["Commute", "=1", ""]
+    assert read_reasons(path, reason_column="why") == ["Pay", "", ""]
+    assert read_reasons(saved("a.csv", "label\nnegative")) == [""]
+    lines = '{"label": "positive"}\n{"label": "negative", "reason": ["Commute"]}'
+    assert read_reasons(saved("a.jsonl", lines)) == ["", "Commute"]
+
+
+def test_comments_in_a_column_named_reason_are_not_reasons():
+    path = saved("a.csv", "reason,label\nIt is too far for me,negative")
+    assert read_reasons(path, column="reason") == [""]
+
+
+@pytest.mark.parametrize(
+    ("column", "complaint"), [("why", "“why”.*--reason-column NAME"), ("author", "names people")]
+)
+def test_a_named_reason_column_must_exist_and_name_nobody(column, complaint):
+    with pytest.raises(InputError, match=complaint):
+        read_reasons(saved("a.csv", "label,author\nnegative,Ana"), reason_column=column)
+
+
 def test_two_labels_on_a_row_are_not_one():
     with pytest.raises(InputError, match=r"line 1: .* is not a label"):
         read_labels(saved("a.jsonl", '{"label": ["positive", "negative"]}'))
@@ -218,6 +244,6 @@ PIECES = st.sampled_from([*',;\t"\n\r\x00 1{}[]:é', "text", "label", '"text"', 
 @given(st.lists(PIECES, max_size=30).map("".join), st.sampled_from(["csv", "jsonl", "json"]))
 def test_any_file_is_read_or_refused_in_a_sentence(content, ending):
     files = Files([saved(f"a.{ending}", content)])
-    for reading in (files.messages, files.labels, lambda: files.whole().comments):
+    for reading in (files.messages, files.labelled_rows, lambda: files.whole().comments):
         with suppress(InputError):
             assert all(each is not None for each in reading())
