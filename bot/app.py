@@ -24,12 +24,12 @@ from bot.listeners import (
     triage,
     uninstall,
 )
+from bot.rewriter.client import Rewriter
 from bot.runtime.bolt import bolt_app
 from bot.runtime.http import over_http
 from bot.runtime.monitor import Health, Metrics, monitoring
 from bot.runtime.reloading import keep_reloading
 from bot.runtime.retention import expire_once, keep_expiring
-from bot.runtime.rewriter import Rewriter
 from bot.runtime.scoring import Scorer
 from bot.runtime.server import until_stopped
 from bot.runtime.signals import event_on, exit_soon

@@ -299,7 +299,7 @@ class RecordingSlack(StandIn):
         return response
 
 
-class Outcome(NamedTuple):
+class CommandRun(NamedTuple):
     status: int
     out: str
     err: str
@@ -317,4 +317,4 @@ def run_tonecheck(arguments, stdin, monkeypatch, capfd, folder):
         monkeypatch.setattr(sys, "stdin", file)
         with pytest.raises(SystemExit) as end:
             main()
-    return Outcome(end.value.code or 0, *capfd.readouterr())
+    return CommandRun(end.value.code or 0, *capfd.readouterr())

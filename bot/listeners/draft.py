@@ -10,10 +10,9 @@ from bot.dispatch.request import Request
 from bot.dispatch.responder import Responder
 from bot.dispatch.router import Router, deferred
 from bot.features import Feature
-from bot.runtime.rewriter import RewriteError
+from bot.rewriter.client import RewriteError
 from bot.services import Services
 from bot.slack.ids import Action, Dialog, Shortcut
-from bot.slack.rich_text import as_edited
 from bot.views import blocks as b
 from bot.views import draft as views
 from bot.views.state.draft import DraftState, FixState
@@ -21,6 +20,7 @@ from bot.views.tone import mended_card
 from core.errors import InputError
 from core.text.edits import edited, merged
 from core.text.markup import shown
+from core.text.rich_text import as_edited
 
 FEATURES = (Feature.DRAFTS,)
 

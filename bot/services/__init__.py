@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.features import ALL_FEATURES, Commands, Feature
-from bot.runtime.rewriter import Rewriter
+from bot.rewriter.client import Rewriter
 from bot.runtime.scoring import Scorer
 from bot.runtime.tasks import Tasks
 from bot.services.home import Home

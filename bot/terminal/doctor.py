@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rich.text import Text
 
-from bot.runtime.rewriter import Rewriter
+from bot.rewriter.client import Rewriter
 from bot.runtime.socket import SocketMode
 from bot.settings import Settings
 from bot.slack import client as slack

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
-from bot.runtime.rewriter import RewriteError, Rewriter, RewriterDownError
+from bot.rewriter.client import RewriteError, Rewriter, RewriterDownError
 from bot.settings import RewriterSettings, RuleSettings
 from bot.terminal.options import FileOptions
 from bot.terminal.output import complain, inert, show_json

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from bot.slack.ids import Action, BlockId, Dialog
-from bot.slack.rich_text import to_markup, to_rich_text
 from bot.views import blocks as b
 from bot.views import findings
 from bot.views.state.draft import MAX_METADATA, DraftState, FixState
-from core.text.edits import Edit
+from core.text.edits import TextEdit
+from core.text.rich_text import to_markup, to_rich_text
 from core.tone.result import Fix, Signal, ToneResult
 from core.wording import counted
 
@@ -102,7 +102,7 @@ def _remedies(signal: Signal) -> list[b.Block]:
 
 
 def _remedy(fix: Fix, name: str, action: Action) -> b.Block:
-    press = b.button(name, action, FixState(edit=Edit(*fix.span, fix.replacement)).pack())
+    press = b.button(name, action, FixState(edit=TextEdit(*fix.span, fix.replacement)).pack())
     return _offer(f"→ {fix.label}", press)
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from bot.slack.rich_text import to_rich_text
 from bot.views import blocks as b
 from core.text.markup import escaped, shown, stretches
+from core.text.rich_text import to_rich_text
 from core.tone.result import LIMIT, MAX_SCORE, Signal, ToneResult, Verdict
 from core.wording import clipped, meter, quoted
 

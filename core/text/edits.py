@@ -9,23 +9,23 @@ from typing import NamedTuple
 _WORD_OR_SPACE = re.compile(r"(?:<[^<>]*>|\S)+|\s+")
 
 
-class Edit(NamedTuple):
+class TextEdit(NamedTuple):
     start: int
     end: int
     text: str
 
 
-def edits(before: str, after: str) -> tuple[Edit, ...]:
+def edits(before: str, after: str) -> tuple[TextEdit, ...]:
     old, new = _WORD_OR_SPACE.findall(before), _WORD_OR_SPACE.findall(after)
     starts = [0, *accumulate(map(len, old))]
     return tuple(
-        Edit(starts[first], starts[last], "".join(new[new_first:new_last]))
+        TextEdit(starts[first], starts[last], "".join(new[new_first:new_last]))
         for change, first, last, new_first, new_last in SequenceMatcher(a=old, b=new).get_opcodes()
         if change != "equal"
     )
 
 
-def edited(text: str, changes: Iterable[Edit]) -> str:
+def edited(text: str, changes: Iterable[TextEdit]) -> str:
     for start, end, replacement in sorted(changes, reverse=True):
         text = text[:start] + replacement + text[end:]
     return text

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Self
 from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
 from bot.slack.ids import BlockId
-from bot.slack.rich_text import as_edited, to_markup
 from bot.views.state import State
-from core.text.edits import Edit, edited, edits
+from core.text.edits import TextEdit, edited, edits
 from core.text.markup import escaped
+from core.text.rich_text import as_edited, to_markup
 
 Json = dict[str, Any]
 
@@ -32,7 +32,7 @@ class DraftState(State):
         None, validation_alias=AliasChoices("rules", "classic")
     )
     last_score: int | None = None
-    history: tuple[tuple[Edit, ...], ...] = ()
+    history: tuple[tuple[TextEdit, ...], ...] = ()
     revision: int = 0
 
     @model_validator(mode="before")
@@ -95,7 +95,7 @@ class DraftState(State):
 class FixState(State):
     """An edit to the text as drawn."""
 
-    edit: Edit
+    edit: TextEdit
 
 
 class MenuState(State):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bot.slack.rich_text import to_markup, to_rich_text
+from core.text.rich_text import to_markup, to_rich_text
 from tests.harness import controls, parts, words
 
 BARBED = "<@UBEN> per my last email, the `v2` plan is in <https://a.example|the doc> :tada:"

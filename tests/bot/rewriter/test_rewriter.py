@@ -5,10 +5,10 @@ from functools import partial
 import pytest
 from aiohttp import web
 
-from bot.runtime.rewriter import RewriteError, Rewriter, RewriterDownError
+from bot.rewriter.client import RewriteError, Rewriter, RewriterDownError
 from bot.runtime.server import listening
-from bot.slack.rich_text import to_rich_text
 from core import load_pack
+from core.text.rich_text import to_rich_text
 from tests.bot.listeners.test_draft import checked, in_box
 from tests.harness import controls, until, words
 
@@ -22,7 +22,7 @@ def completion(text, finish_reason="stop"):
     return web.json_response({"object": "chat.completion", "choices": [choice]})
 
 
-class Server:
+class MockRewriter:
     def __init__(self):
         self.asked = []
         self.answer = completion(BETTER)
@@ -37,7 +37,7 @@ class Server:
 
 @pytest.fixture
 async def server():
-    server, site = Server(), web.Application()
+    server, site = MockRewriter(), web.Application()
     site.router.add_post("/v1/chat/completions", server.complete)
     async with listening(site, "127.0.0.1", 0) as port:
         server.host = f"127.0.0.1:{port}"

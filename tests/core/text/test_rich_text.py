@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.demo.block_limits import check_message
-from bot.slack.rich_text import as_edited, to_markup, to_rich_text
+from core.text.rich_text import as_edited, to_markup, to_rich_text
 
 
 def text(words, *styles):
