@@ -12,51 +12,72 @@ from enum import Enum, auto
 from core.text import vocabulary
 
 _SAMPLE = 100  # words
+# The accents that English keeps on borrowed words: résumé, naïve, façade.
+_LOAN_ACCENTS = str.maketrans("éèêëïîôöâàç", "eeeeiiooaac")
 _LETTER = re.compile(r"[^\W\d_]")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_\0-\u024f\u1e00-\u1eff]")
 # A word that stands alone, not as part of an identifier, a path or an option.
 _WORD = re.compile(r"(?<![\w./\\@#=-])[^\W\d_]++(?![\w/\\=]|[.-]\w)|[.!?]")
 
 
-class _Word(Enum):
+class _Language(Enum):
     ENGLISH = auto()
     FOREIGN = auto()
     UNKNOWN = auto()
 
 
-def is_plainly_not_english(text: str) -> bool:
+def is_foreign_sentence(sentence: str, *, in_foreign_text: bool) -> bool:
+    """Whether one sentence is not English. A doubtful one goes with the text around it."""
+    if not in_foreign_text:
+        return is_plainly_not_english(sentence, needs_foreign_word=True)
+    english, foreign, unknown = _count_evidence(sentence)
+    is_english = english >= 2 and english > 2 * (foreign + unknown)
+    return bool(_LETTER.search(sentence)) and (not is_english or is_plainly_not_english(sentence))
+
+
+def is_plainly_not_english(text: str, *, needs_foreign_word: bool = False) -> bool:
+    """Whether the text's first 100 words are in another language.
+
+    With `needs_foreign_word`, a run of unknown words, such as a shell command, is not enough.
+    """
     typed = text.split(maxsplit=_SAMPLE)[:_SAMPLE]
     if 2 * len(vocabulary.english().intersection(typed)) > len(typed):
         return False
     sample = unicodedata.normalize("NFC", " ".join(typed))
-    english, foreign, unknown = map(list(_evidence(sample)).count, _Word)
+    english, foreign, unknown = _count_evidence(sample)
     other_script = 0 if sample.isascii() else len(_OTHER_SCRIPT.findall(sample))
     if other_script >= 2 and 3 * other_script > len(_LETTER.findall(sample)):
         return other_script > 6 * english  # a few such letters beside English are a name
     if not foreign:
-        return unknown >= 5 and unknown > 6 * english
+        return not needs_foreign_word and unknown >= 5 and unknown > 6 * english
     if foreign + unknown == 1:
-        return len(typed) == 1 and len(sample) > 4  # "Gracias", and not "os"
+        # "Gracias" and "Ta gueule", but not "os" or "du -sh".
+        return len(typed) <= 2 and not english and len(sample) > 4 * len(typed)
     return 2 * foreign + unknown > 3 * english + 1
 
 
-def _evidence(sample: str) -> Iterator[_Word]:
+def _count_evidence(sample: str) -> tuple[int, ...]:
+    """How many words are English, foreign and unknown, in that order."""
+    return tuple(map(list(_evidence(sample)).count, _Language))
+
+
+def _evidence(sample: str) -> Iterator[_Language]:
     shouted = sample.isupper() and len(sample) > 12
     tokens = _WORD.findall(sample.lower() if shouted else sample)
     for before, token, after in zip([".", *tokens], tokens, [*tokens[1:], "."], strict=False):
         word = token.lower()
         if word in vocabulary.english():
-            yield _Word.ENGLISH
+            yield _Language.ENGLISH
         elif word in vocabulary.SHARED or _is_name(before, token, after):
             continue
         elif word in vocabulary.FOREIGN:
-            yield _Word.FOREIGN
-        elif len(word) > 3 and _unaccented(word) in vocabulary.english():
-            yield _Word.ENGLISH  # borrowed with its accents: résumé, café, naïve
+            yield _Language.FOREIGN
+        elif len(word) > 3 and word.translate(_LOAN_ACCENTS) in vocabulary.english():
+            yield _Language.ENGLISH
         elif not word.isascii() and token == word:
-            yield _Word.FOREIGN
+            yield _Language.FOREIGN
         elif len(word) > 2:
-            yield _Word.UNKNOWN
+            yield _Language.UNKNOWN
 
 
 def _is_name(before: str, token: str, after: str) -> bool:
@@ -66,7 +87,3 @@ def _is_name(before: str, token: str, after: str) -> bool:
     ):
         return True
     return not token.islower() and (before.isalpha() or not token.istitle())
-
-
-def _unaccented(word: str) -> str:
-    return "".join(unicodedata.normalize("NFD", letter)[0] for letter in word)

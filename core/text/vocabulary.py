@@ -11,11 +11,12 @@ _FOREIGN = {
         el los las un una unos que por para pero muy esto este esta eso es del gracias hola como
         puedes tengo tienes tiene bien buenos buenas todo todos nada lo se mi eres estoy
         soy somos nunca siempre ahora hoy donde cuando porque quiero hacer usted te tus nos otra
+        nadie algo sabes haces hecho importa trabajo aprende ustedes vez contigo
         """,
     "French": """
         le la les une des du de est et je tu nous vous pas avec dans sur ce cette merci bonjour
         mais qui suis beaucoup votre mon il ne oui peux fait rien toi moi tes aux sont faut quoi
-        pourquoi salut demain toujours vraiment avez elle au en
+        pourquoi salut demain toujours vraiment avez elle au en qu ça tais
         """,
     "German": """
         der das ist nicht und ich wir sie ein eine einen mit auf bitte danke auch aber sehr noch
@@ -24,7 +25,7 @@ _FOREIGN = {
         """,
     "Portuguese": """
         nao voce obrigado obrigada muito uma isso bom dia tudo eu em os ao bem com seu sua foi
-        estou meu minha ainda agora hoje fazer pode da na
+        estou meu minha ainda agora hoje fazer pode da na cala boca
         """,
     "Italian": """
         che sono grazie ciao molto questo questa della di gli anche tutto mille sei niente cosa
@@ -46,6 +47,14 @@ _FOREIGN = {
     "Indonesian": "yang tidak ini itu saya terima kasih untuk kamu anda sudah bisa dengan apa",
     "Tagalog and Swahili": "ang mga ako ikaw salamat ng naman asante kwa wewe sana hii",
     "Hindi": "hai hain nahi nahin kya aap bahut mein karo tum kyun mujhe hoon raha kar bhi",
+    # An insult is often a sentence of a word or two, with no everyday word to give it away.
+    "Insults": """
+        idiota idiotas imbécil imbecil estúpido estupido estúpida inútil inutil tonto pendejo
+        gilipollas cabrón cabron mierda joder puta vete cállate callate basura incompetente
+        connard connasse abruti crétin merde putain gueule nul nulle arschloch dummkopf vollidiot
+        scheiße scheisse klappe verpiss cretino stronzo cazzo vaffanculo coglione merda
+        caralho porra otário babaca klootzak sukkel eikel kurwa debil spierdalaj aptal salak bodoh
+        """,
 }
 FOREIGN = frozenset(" ".join(_FOREIGN.values()).split())
 

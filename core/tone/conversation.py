@@ -12,6 +12,7 @@ from core.tone.result import MAX_SCORE
 # A change smaller than one light signal is noise.
 _NOTICEABLE = 10
 _LEVELS = "▁▂▃▄▅▆▇█"
+_UNREAD = "·"
 
 
 class Direction(StrEnum):
@@ -30,14 +31,26 @@ class Trend:
         return f"The tone is {self.direction}{since}"
 
 
-def trend_of(scores: Sequence[int]) -> Trend:
-    """Rising or easing when a fitted line and the clearest step both say so.
+def trend_of(scores: Sequence[int | None]) -> Trend:
+    """Whether the scores rise, ease or hold steady, and from which message.
+
+    None stands for a message that was not read. It keeps its position and has no other effect.
+    """
+    read = {number: score for number, score in enumerate(scores, 1) if score is not None}
+    if not (turn := _turning_point(list(read.values()))):
+        return Trend(Direction.STEADY)
+    direction, position = turn
+    return Trend(direction, list(read)[position])
+
+
+def _turning_point(scores: Sequence[int]) -> tuple[Direction, int] | None:
+    """The direction and the index at which it starts, if a fitted line and a step agree on one.
 
     One sharp message is not a trend: the highest score counts as no more than the next highest,
     and the sharp side of the step must hold two raised scores.
     """
     if len(scores) < 3:
-        return Trend(Direction.STEADY)
+        return None
     ceiling = sorted(scores)[-2]
     levelled = [min(score, ceiling) for score in scores]
     slope = linear_regression(range(len(scores)), levelled).slope
@@ -50,10 +63,10 @@ def trend_of(scores: Sequence[int]) -> Trend:
         or abs(slope) * (len(scores) - 1) < _NOTICEABLE / 2
         or sum(score >= raised for score in sharp) < 2
     ):
-        return Trend(Direction.STEADY)
+        return None
     while position > 1 and sign * (scores[position - 1] - scores[position - 2]) >= _NOTICEABLE / 2:
         position -= 1  # the step may be the steepest part of a climb that began earlier
-    return Trend(Direction.RISING if sign > 0 else Direction.EASING, position + 1)
+    return Direction.RISING if sign > 0 else Direction.EASING, position
 
 
 def _clearest_step(scores: Sequence[int]) -> tuple[int, float]:
@@ -67,10 +80,18 @@ def _clearest_step(scores: Sequence[int]) -> tuple[int, float]:
     return cut, steps[cut]
 
 
-def chart(scores: Sequence[int], width: int = 30) -> tuple[str, str]:
-    """A row of bars, and its caption. In a long exchange a bar is the highest of several."""
+def chart(scores: Sequence[int | None], width: int = 30) -> tuple[str, str]:
+    """A row of bars, and its caption.
+
+    In a long exchange a bar is the highest of several scores. An unread message (None) is a dot.
+    """
     each = ceil(len(scores) / width)
-    peaks = [max(scores[start : start + each]) for start in range(0, len(scores), each)]
-    bars = "".join(_LEVELS[ceil(peak * (len(_LEVELS) - 1) / MAX_SCORE)] for peak in peaks)
+    bars = "".join(_bar(scores[start : start + each]) for start in range(0, len(scores), each))
     unit = "a message" if each == 1 else f"the highest of {each} messages"
-    return bars, f"Messages 1 to {len(scores):,}, left to right. Each bar is {unit}, 0 to 100."
+    caption = f"Messages 1 to {len(scores):,}, left to right. Each bar is {unit}, 0 to 100."
+    return bars, caption + (" A dot was not read." if _UNREAD in bars else "")
+
+
+def _bar(scores: Sequence[int | None]) -> str:
+    read = [score for score in scores if score is not None]
+    return _LEVELS[ceil(max(read) * (len(_LEVELS) - 1) / MAX_SCORE)] if read else _UNREAD

@@ -1,10 +1,12 @@
 """Scoring a text against a pack of rules."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from core.text.markup import MAX_LENGTH, require_length
+from core.text.language import is_foreign_sentence
+from core.text.markup import MAX_LENGTH, Span, require_length
 from core.text.unread import Unread
 from core.tone.detectors import Detector, Finding, ModelDetector
 from core.tone.detectors.custom import CustomDetector, SentencePicker
@@ -59,10 +61,11 @@ class Pack:
         """Score texts in order, as they come. A model reads them in batches."""
         drafts = map(self._draft, texts)
         while batch := list(islice(drafts, _BATCH if self.uses_model else 1)):
-            readable = [draft for draft in batch if self.uses_model and not draft.unread]
+            unread = {draft: () if self._as_given else _foreign_sentences(draft) for draft in batch}
+            readable = [draft for draft in batch if _has_english(draft, unread[draft])]
             by_models = dict(zip(readable, _detect(self._models, readable), strict=True))
             for draft, by_rules in zip(batch, _detect(self._detectors, batch), strict=True):
-                yield self._result(draft, by_rules, by_models.get(draft, []))
+                yield self._result(draft, by_rules, by_models.get(draft, []), unread[draft])
 
     def token_count(self, text: str) -> int:
         """How many tokens the pack's models read to check a text; 0 if it has none."""
@@ -74,11 +77,15 @@ class Pack:
         return Draft(text, as_given=self._as_given)
 
     def _result(
-        self, draft: Draft, by_rules: list[Finding], by_models: list[Finding]
+        self,
+        draft: Draft,
+        by_rules: list[Finding],
+        by_models: list[Finding],
+        unread_spans: tuple[Span, ...],
     ) -> ToneResult:
         if not (mended := self._mended(draft.text, by_rules)):
             by_rules = [replace(finding, fixes=()) for finding in by_rules]
-        findings = by_rules + self._added(draft, by_rules, by_models)
+        findings = by_rules + self._added(draft, by_rules, by_models, unread_spans)
         findings.sort(key=lambda finding: (-finding.weight, finding.spans[0]))
         is_foreign = draft.unread is Unread.NOT_ENGLISH
         return ToneResult(
@@ -91,6 +98,7 @@ class Pack:
             mended=mended,
             uses_model=self.uses_model,
             phrase_rules_only=bool(self.fallback),
+            unread_spans=unread_spans,
         )
 
     def _mended(self, text: str, findings: list[Finding]) -> str | None:
@@ -108,26 +116,54 @@ class Pack:
         return best
 
     def _added(
-        self, draft: Draft, by_rules: list[Finding], by_models: list[Finding]
+        self,
+        draft: Draft,
+        by_rules: list[Finding],
+        by_models: list[Finding],
+        unread_spans: Sequence[Span],
     ) -> list[Finding]:
-        """Each model's strongest finding on a sentence that no rule has flagged."""
+        """One finding for each model: its strongest, with the spans of its others after its own.
+
+        Sentences that a rule has flagged, or that are not English, are left out.
+        """
         if not by_models:
             return []
-        flagged = {
-            at for each in by_rules for span in each.spans for at in draft.sentences_at(span)
-        }
+        skipped = [*unread_spans, *(span for finding in by_rules for span in finding.spans)]
+        taken = {sentence for span in skipped for sentence in draft.sentences_at(span)}
         context = self._model_guards.read(draft)
-        strongest: dict[str, Finding] = {}
+        kept: defaultdict[str, list[Finding]] = defaultdict(list)
         for finding in sorted(by_models, key=lambda each: (-each.weight, -(each.confidence or 0))):
             rule, span = finding.rule, finding.spans[0]
             weight = context.softened(rule, finding.weight)
             if (
                 weight
-                and flagged.isdisjoint(draft.sentences_at(span))
+                and taken.isdisjoint(draft.sentences_at(span))
                 and context.lets_at(rule, span)
             ):
-                strongest.setdefault(rule.id, replace(finding, weight=weight))
-        return list(strongest.values())
+                kept[rule.id].append(replace(finding, weight=weight))
+        return [_merged(findings) for findings in kept.values()]
+
+
+def _merged(findings: list[Finding]) -> Finding:
+    spans = dict.fromkeys(span for finding in findings for span in finding.spans)
+    return replace(findings[0], spans=tuple(spans))
+
+
+def _foreign_sentences(draft: Draft) -> tuple[Span, ...]:
+    """The sentences that are not English."""
+    in_foreign_text = draft.unread is Unread.NOT_ENGLISH
+    spans = map(draft.sentence_span, draft.sentences)
+    return tuple(
+        span
+        for span in spans
+        if is_foreign_sentence(span.of(draft.prose), in_foreign_text=in_foreign_text)
+    )
+
+
+def _has_english(draft: Draft, unread_spans: Sequence[Span]) -> bool:
+    if draft.unread is Unread.NOT_ENGLISH:
+        return len(unread_spans) < len(draft.sentences)
+    return not draft.unread
 
 
 def _weight(findings: list[Finding]) -> int:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from core.text.markup import Span
 from core.text.unread import Unread
+from core.wording import counted
 
 MAX_SCORE = 100
 LIMIT = "A second opinion on how the words may read, never on what their writer meant."
@@ -64,10 +65,15 @@ class WorkedExample(NamedTuple):
 
 @dataclass(frozen=True)
 class Signal:
-    """`spans` are positions in the text as given, and `matched` is the words at the first.
+    """One rule that fired on a text: where, why it may read badly, and what to do about it.
 
-    Where it has no `fixes`, `fair` is an example of a fairer wording, and `drop` takes its
-    sentence out, if the draft can spare it. Only a model gives a `kind` and a `confidence`.
+    `spans` are positions in the text as given, and `matched` is the words at the first. A model's
+    signal has a span for each sharp sentence, the sharpest first, and only it has a `kind` and a
+    `confidence`.
+
+    A signal with no `fixes` has other advice. `example` is a similar sentence with its rewording,
+    if one is close, and `fair` is a general example for the rule. `drop` deletes the sentence, if
+    the draft can spare it.
     """
 
     id: str
@@ -87,7 +93,11 @@ class Signal:
 
 @dataclass(frozen=True)
 class ToneResult:
-    """`mended` is the text with every fix applied, and the rules' weights on it come to less."""
+    """The signals in one text, and the score that they add up to.
+
+    `mended` is the text with every fix applied, if there are any. `unread` says why none of the
+    text could be read, and `unread_spans` lists each sentence that is not English.
+    """
 
     text: str
     rules: str
@@ -116,8 +126,8 @@ class ToneResult:
 
     @property
     def cannot_tell(self) -> bool:
-        """Nothing fired, but on a text that the rules cannot read."""
-        return not self.read and not self.score
+        """Whether nothing fired, but some or all of the text could not be read."""
+        return not self.score and (not self.read or bool(self.unread_spans))
 
     @property
     def spans(self) -> list[Span]:
@@ -129,15 +139,21 @@ class ToneResult:
 
     @property
     def headline(self) -> str:
-        if self.cannot_tell:
-            return f"Cannot tell: {_NOT_READ[self.unread or Unread.NOT_ENGLISH]}"
-        return f"{self.verdict} · {self.score}/{MAX_SCORE}"
+        if not self.cannot_tell:
+            return f"{self.verdict} · {self.score}/{MAX_SCORE}"
+        if self.read:
+            return "Cannot tell: part of this does not look like English"
+        return f"Cannot tell: {_NOT_READ[self.unread or Unread.NOT_ENGLISH]}"
 
     @property
     def note(self) -> str | None:
         """The line under the headline: what was not read, or what Clean does not mean."""
         if not self.read:
             return self.notice or str(self.unread)
+        if self.unread_spans:
+            skipped = counted(len(self.unread_spans), "sentence")
+            rest = "The score is for the rest." if self.score else "Nothing was found in the rest."
+            return f"Only English is read, so {skipped} went unread. {rest}"
         if self.score:
             return None
         return _MODEL_FOUND_NONE if self.uses_model else _RULES_FOUND_NONE

@@ -38,3 +38,15 @@ def test_a_trend_starts_inside_the_exchange_and_the_chart_hides_no_signal(scores
     bars, _ = chart(scores)
     assert len(bars) <= 30
     assert (set(bars) == {"▁"}) == (not any(scores))
+
+
+def test_unread_messages_keep_their_places_and_are_no_trend():
+    assert str(trend_of([40, 45, 40, None, None, None])) == "The tone is steady"
+    assert str(trend_of([None, 0, None, 0, 12, 25, 45])) == "The tone is rising from message 5"
+    assert str(trend_of([None] * 4)) == "The tone is steady"
+
+
+def test_the_chart_draws_an_unread_message_as_a_dot():
+    bars, caption = chart([0, None, 100])
+    assert bars == "▁·█" and caption.endswith("A dot was not read.")
+    assert chart([None, 100, 0, None], width=2) == chart([100, 100, 0, 0], width=2)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,53 @@ def test_a_model_adds_one_signal_and_only_where_no_rule_has():
     assert (signal.kind, signal.name, signal.fair) == ("blame", "Blame", "Could you look?")
     assert signal.drop.apply(result.text) == "Fine. And this."
     assert result.mended == "OK. Look at this. And this."
+
+
+def test_a_models_signal_marks_every_sharp_sentence_the_sharpest_first():
+    class RisingWeights(EverySentence):
+        def detect(self, drafts):
+            for found in super().detect(drafts):
+                twice = found + found[:1]  # a long sentence is read in pieces
+                yield [replace(each, weight=10 + n) for n, each in enumerate(twice)]
+
+    result = pack_with(models=[RisingWeights(MODEL)]).check("One here. Two here. Three here.")
+    [signal] = result.signals
+    marked = [span.of(result.text) for span in signal.spans]
+    assert (result.score, marked) == (13, ["One here.", "Three here.", "Two here."])
+
+
+UPDATE = "The deploy finished, and the report is in the shared folder."
+
+
+@pytest.mark.parametrize(
+    "foreign", ["Eres un idiota.", "Idiota.", "Ta gueule!", "No me importa tu opinión.", "Ты идиот"]
+)
+def test_a_foreign_sentence_is_named_and_there_is_no_all_clear(foreign):
+    result = PACK.check(f"{UPDATE} {foreign}")
+    assert [span.of(result.text) for span in result.unread_spans] == [foreign]
+    assert result.headline == "Cannot tell: part of this does not look like English"
+    assert result.cannot_tell and result.read and "1 sentence went unread" in result.note
+
+
+def test_the_english_beside_a_foreign_sentence_is_still_scored():
+    result = pack_with(models=[EverySentence(MODEL)]).check(f"Eres un idiota. {UPDATE}")
+    assert [span.of(result.text) for span in result.spans] == [UPDATE]
+    assert result.headline == "Mild shade · 15/100" and "went unread" in result.note
+
+
+def test_in_a_foreign_text_only_a_plainly_english_sentence_is_read():
+    spanish = ["Hola a todos.", "Como ya te dije, esto no es mi problema.", "Vale."]
+    result = pack_with(models=[EverySentence(MODEL)]).check(" ".join([*spanish, "Look at this."]))
+    assert [span.of(result.text) for span in result.unread_spans] == spanish
+    assert [span.of(result.text) for span in result.spans] == ["Look at this."]
+
+
+@pytest.mark.parametrize(
+    "english", ["Thanks, José.", "Déjà vu.", "sudo systemctl nginx redis grafana kubelet", "cc Ana"]
+)
+def test_names_loan_words_and_jargon_are_not_foreign_sentences(english):
+    assert PACK.check(f"{UPDATE} {english}").unread_spans == ()
+    assert load_pack("classic").check(f"{UPDATE} Eres un idiota.").unread_spans == ()
 
 
 def test_a_program_can_still_give_its_model_as_a_function():
