@@ -1,7 +1,6 @@
 """The one place that wires the store, the rules and the listeners into Bolt."""
 
 import asyncio
-import gc
 import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, closing
@@ -68,8 +67,6 @@ LISTENERS = (
 async def serve(settings: Settings) -> None:
     reload_asked = event_on("SIGHUP")  # first, so that one during the start is not fatal
     async with running(settings) as services:
-        gc.freeze()  # what start-up loaded stays for good, so the collector need not walk it
-        gc.set_threshold(10_000)  # nor walk, again and again, the requests of a burst
         with alongside(keep_reloading(services.scorer, reload_asked)):
             await until_stopped()
         exit_soon()
@@ -123,9 +120,10 @@ async def _install(slack: Slack, store: Store, settings: Settings) -> Install:
 def _measuring(services: Services, metrics: Metrics) -> Callable[[Outcome], None]:
     scorer = services.scorer
     metrics.watch("model_loaded", "1 while checks use the model", lambda: scorer.own.uses_model)
+    metrics.watch("scoring_tokens", "Tokens waiting or being read", scorer.scheduler.waiting_tokens)
     metrics.watch_queues(
-        short_texts=lambda: scorer.short.depth,
-        long_texts=lambda: scorer.long.depth,
+        short_texts=lambda: scorer.scheduler.short.jobs,
+        long_texts=lambda: scorer.scheduler.long.jobs,
         database=lambda: services.store.database.waiting,
         requests=services.tasks.count,
     )

@@ -48,12 +48,12 @@ async def edit_draft(request: Request, responder: Responder, services: Services)
         # The trigger lasts three seconds, which a busy model might outlast.
         await responder.open_dialog(views.draft_dialog(state, rewriter=services.rewriter_host))
     if state.markup:
-        view = await _checked(services, state)
+        view = await _checked(request, services, state)
         await (_redraw(responder, view) if responder.in_dialog else responder.open_dialog(view))
 
 
 async def check_again(request: Request, responder: Responder, services: Services) -> b.Block:
-    return await _checked(services, _as_typed(request))
+    return await _checked(request, services, _as_typed(request))
 
 
 async def apply_fix(request: Request, responder: Responder, services: Services) -> None:
@@ -68,14 +68,14 @@ async def use_rewrite(request: Request, responder: Responder, services: Services
 async def apply_all(request: Request, responder: Responder, services: Services) -> b.Card | None:
     on_card = request.view.get("callback_id") != Dialog.DRAFT
     state = DraftState.unpack(request.action["value"]) if on_card else _as_typed(request)
-    before = await services.scorer.check(state.markup, state.rules)
+    before = await services.scorer.check(state.markup, state.rules, request.user)
     if on_card:
-        after = await services.scorer.check(before.mended or before.text, state.rules)
+        after = await services.scorer.check(before.mended or before.text, state.rules, request.user)
         return mended_card(after, state.rules, before.score)
     if before.mended:
-        view = await _changed(services, state.but(last_score=before.score), before.mended)
+        view = await _changed(request, services, state.but(last_score=before.score), before.mended)
     else:
-        view = await _checked(services, state, views.said("No fix applies to this text."))
+        view = await _checked(request, services, state, views.said("No fix applies to this text."))
     await _redraw(responder, view)
     return None
 
@@ -83,9 +83,9 @@ async def apply_all(request: Request, responder: Responder, services: Services) 
 async def undo(request: Request, responder: Responder, services: Services) -> None:
     drawn, state = _as_drawn(request), _as_typed(request, may_be_empty=True)
     if text := merged(drawn.markup, drawn.earlier, state.markup):
-        view = await _checked(services, state.undone_to(text))
+        view = await _checked(request, services, state.undone_to(text))
     else:
-        view = await _checked(services, state, views.typed_over(drawn.earlier))
+        view = await _checked(request, services, state, views.typed_over(drawn.earlier))
     await _redraw(responder, view)
 
 
@@ -93,9 +93,9 @@ async def rewrite(request: Request, responder: Responder, services: Services) ->
     state, rewriter = _as_typed(request).but(last_score=None), services.rewriter
     if not rewriter or rewriter.host != request.action["value"]:
         unsent = views.said("The rewriter has been changed or turned off, so nothing was sent.")
-        await _redraw(responder, await _checked(services, state, unsent))
+        await _redraw(responder, await _checked(request, services, state, unsent))
         return
-    check = partial(services.scorer.check, rules=state.rules)
+    check = partial(services.scorer.check, rules=state.rules, user=request.user)
     before = await check(state.markup)
     waiting = views.said(f"Asking {rewriter.host}, for up to {rewriter.seconds:g} seconds…")
     if not await _redraw(responder, views.draft_dialog(state, before, news=waiting)):
@@ -129,20 +129,26 @@ async def _change(request: Request, responder: Responder, services: Services, wa
     """`wanted` was made from the text as drawn."""
     state = _as_typed(request)
     if text := merged(_as_drawn(request).markup, wanted, state.markup):
-        await _redraw(responder, await _changed(services, state, text))
+        await _redraw(responder, await _changed(request, services, state, text))
     else:
-        await _redraw(responder, await _checked(services, state, views.typed_over()))
+        await _redraw(responder, await _checked(request, services, state, views.typed_over()))
 
 
-async def _changed(services: Services, state: DraftState, text: str) -> b.Block:
+async def _changed(request: Request, services: Services, state: DraftState, text: str) -> b.Block:
     changed = state.changed_to(text)
     return await _checked(
-        services, changed, () if changed.history else views.beyond_undo(state.markup)
+        request, services, changed, () if changed.history else views.beyond_undo(state.markup)
     )
 
 
-async def _checked(services: Services, state: DraftState, news: Sequence[b.Block] = ()) -> b.Block:
-    result = await services.scorer.check(state.markup, state.rules) if state.markup else None
+async def _checked(
+    request: Request, services: Services, state: DraftState, news: Sequence[b.Block] = ()
+) -> b.Block:
+    result = (
+        await services.scorer.check(state.markup, state.rules, request.user)
+        if state.markup
+        else None
+    )
     return views.draft_dialog(state, result, news=news, rewriter=services.rewriter_host)
 
 

@@ -46,5 +46,5 @@ async def open_menu(request: Request, responder: Responder, services: Services) 
 async def check_tone(request: Request, responder: Responder, services: Services) -> None:
     text = MenuState.unpack(request.view.get("private_metadata")).markup
     await responder.update_dialog(
-        in_own_dialog(received_card(await services.scorer.check(text, None)))
+        in_own_dialog(received_card(await services.scorer.check(text, None, request.user)))
     )

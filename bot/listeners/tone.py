@@ -6,7 +6,6 @@ from bot.dispatch.request import Request
 from bot.dispatch.responder import Responder
 from bot.dispatch.router import Router
 from bot.features import Feature
-from bot.runtime.scoring import SHORT_LENGTH
 from bot.services import Services
 from bot.slack.arguments import about_links, asks_for_help
 from bot.slack.client import SLACK_FAILURES, explain
@@ -54,20 +53,15 @@ async def tone_command(request: Request, responder: Responder, services: Service
     if not text.strip():
         empty = draft_dialog(DraftState(rules=rules), rewriter=services.rewriter_host)
         responder.after_ack(responder.open_dialog(empty))
-    elif services.scorer.is_quick(text, rules):
-        return await _check_draft(services, text, rules, links)
-    elif len(text) <= SHORT_LENGTH:
-        return await responder.in_ack_or_after(_check_draft(services, text, rules, links))
-    else:
-        responder.after_ack(_check_draft(services, text, rules, links))
-    return None
+        return None
+    return await responder.in_ack_or_after(_check_draft(request, services, text, rules, links))
 
 
 async def _check_draft(
-    services: Services, text: str, rules: str | None, links: list[str]
+    request: Request, services: Services, text: str, rules: str | None, links: list[str]
 ) -> b.Card:
     """`links` are those with hardly a word beside them, on which Clean would seem a verdict."""
-    result = await services.scorer.check(text, rules)
+    result = await services.scorer.check(text, rules, request.user)
     if not links or result.cannot_tell:
         return draft_card(result, rules)
     can_score = Feature.RECEIVED in services.features and any(map(is_slack_link, links))
@@ -98,9 +92,9 @@ async def _check_linked(
     if not any(texts := [message.text for message in messages]):
         return unread("I found no text by a person there: it may be deleted.")
     if not whole:
-        return received_card(await services.scorer.check(texts[0], rules))
+        return received_card(await services.scorer.check(texts[0], rules, request.user))
     links = [
         request.workspace.link_to(thread.ref, None if message is thread.parent else message.ts)
         for message in messages
     ]
-    return conversation_card(await services.scorer.check_many(texts, rules), links)
+    return conversation_card(await services.scorer.check_many(texts, rules, request.user), links)

@@ -66,8 +66,8 @@ class Metrics:
         for queue, depth in depths.items():
             self._depths.labels(queue).set_function(depth)
 
-    def watch(self, name: str, meaning: str, is_so: Callable[[], bool]) -> None:
-        Gauge(f"tonecheck_{name}", meaning, registry=self._registry).set_function(is_so)
+    def watch(self, name: str, meaning: str, value: Callable[[], float]) -> None:
+        Gauge(f"tonecheck_{name}", meaning, registry=self._registry).set_function(value)
 
     async def answer(self, request: web.Request) -> web.Response:
         encode, content_type = choose_encoder(request.headers.get("Accept", ""))

@@ -5,23 +5,31 @@ from contextlib import closing
 import pytest
 
 from bot.runtime.reloading import reload
+from bot.runtime.scheduler import TOKENS_IN_ALL, TOKENS_PER_PERSON, BusyError
 from bot.runtime.scoring import Scorer
 from core import InputError, Pack
 from tests.harness import GENERAL, until, words
 
+HEAVY = "This one is heavy."
+HUGE = "This one is heavy and huge."
+TOKENS = {HEAVY: TOKENS_PER_PERSON // 4, HUGE: TOKENS_IN_ALL * 2}
 
-class Model:
-    """Finds nothing, notes each batch, and holds the first until released."""
+
+class HeldModel:
+    """Finds nothing, notes what it reads, and holds heavy texts until released."""
 
     def __init__(self):
-        self.batches = []
+        self.read = []
         self.released = threading.Event()
+
+    def token_count(self, draft):
+        assert threading.current_thread() is not threading.main_thread()
+        return TOKENS.get(draft.text, 5)
 
     def detect(self, drafts):
         texts = [draft.text for draft in drafts]
-        if texts != ["Warming up."]:
-            self.batches.append(texts)
-            assert self.released.wait(20)
+        self.read += texts
+        assert TOKENS.keys().isdisjoint(texts) or self.released.wait(20)
         if "This one breaks it." in texts:
             raise ValueError
         return [[] for _ in drafts]
@@ -29,40 +37,78 @@ class Model:
 
 @pytest.fixture
 def model():
-    return Model()
+    yield (model := HeldModel())
+    model.released.set()
 
 
 @pytest.fixture
-def scorer(model):
-    pack = Pack("modelled", [], lists={}, allow=[], as_given=False, models=[model])
+def pack(model):
+    return Pack("modelled", [], lists={}, allow=[], as_given=False, models=[model])
+
+
+@pytest.fixture
+def scorer(pack):
     with closing(Scorer(pack)) as scorer:
         yield scorer
 
 
-async def burst(scorer, model, texts):
-    first = asyncio.create_task(scorer.check("The first draft.", None))
-    await until(lambda: model.batches)
-    rest = asyncio.gather(*(scorer.check(text, None) for text in texts), return_exceptions=True)
-    await until(lambda: scorer.short.depth > min(len(texts), 999))
+def send(scorer, user, *texts):
+    return [asyncio.create_task(scorer.check(text, None, user)) for text in texts]
+
+
+async def test_a_flood_is_bounded_by_tokens_and_holds_up_nobody_else(scorer, model):
+    flood = send(scorer, "UANA", *[HEAVY] * 20)
+    for refused in flood[4:]:
+        with pytest.raises(BusyError, match="your earlier texts"):
+            await refused
+    assert (await scorer.check("Thanks a lot.", None, "UBEN")).text == "Thanks a lot."
+    [other] = send(scorer, "UBEN", HEAVY)
+    await until(lambda: model.read.count(HEAVY) == 2)
+    assert not any(each.done() for each in flood[:4])
     model.released.set()
-    await first
-    return await rest
+    assert {each.text for each in await asyncio.gather(*flood[:4], other)} == {HEAVY}
+    assert scorer.scheduler.waiting_tokens() == 0
 
 
-async def test_what_is_waiting_is_read_in_batches_and_each_gets_its_own(scorer, model):
-    texts = [f"This is draft number {n} of the day." for n in range(1_003)]
-    answers = await burst(scorer, model, texts)
-    assert [answer.text for answer in answers[:999]] == texts[:999]
-    assert all("too busy" in str(answer) for answer in answers[999:])
-    assert [text for batch in model.batches[1:] for text in batch] == texts[:999]
-    assert 3 < len(model.batches) < 30
-    assert scorer.short.depth == 0
+async def test_one_huge_job_gets_nobody_else_refused(scorer, model):
+    [huge] = send(scorer, "UANA", HUGE)
+    await until(lambda: HUGE in model.read)
+    assert (await scorer.check("Thanks a lot.", None, "UBEN")).text == "Thanks a lot."
+    model.released.set()
+    assert (await huge).text == HUGE
 
 
-async def test_a_text_that_breaks_the_model_fails_alone(scorer, model):
+async def test_many_peoples_long_texts_leave_room_for_a_short_one_up_to_a_limit(scorer, model):
+    fit = TOKENS_IN_ALL // TOKENS[HEAVY]
+    checks = [send(scorer, f"U{n}", HEAVY)[0] for n in range(fit - 1)]
+    await until(lambda: scorer.scheduler.waiting_tokens() == (fit - 1) * TOKENS[HEAVY])
+    assert (await scorer.check("Thanks a lot.", None, "UBEN")).text == "Thanks a lot."
+    checks += [send(scorer, f"W{n}", HEAVY)[0] for n in range(5)]
+    await until(lambda: sum(each.done() for each in checks) == 4)
+    model.released.set()
+    answers = await asyncio.gather(*checks, return_exceptions=True)
+    assert sum("too busy" in str(each) for each in answers) == 4
+
+
+async def test_a_long_thread_lets_its_askers_other_checks_in(scorer, model):
+    texts = [HEAVY, *(f"This is reply number {n}." for n in range(99))]
+    thread = asyncio.create_task(scorer.check_many(texts, None, "UANA"))
+    await until(lambda: HEAVY in model.read)
+    before = scorer.scheduler.waiting_tokens()
+    [draft] = send(scorer, "UANA", "Thanks a lot.")
+    await until(lambda: scorer.scheduler.waiting_tokens() > before)
+    model.released.set()
+    await draft
+    assert [result.text for result in await thread] == texts
+    assert model.read.index("Thanks a lot.") < 20
+
+
+async def test_a_text_that_breaks_the_model_fails_alone(scorer):
     texts = ["This one is good.", "This one breaks it.", "So is this one."]
-    before, broken, after = await burst(scorer, model, texts)
+    sent = send(scorer, "UANA", *texts)
+    before, broken, after = await asyncio.gather(*sent, return_exceptions=True)
     assert (before.text, type(broken), after.text) == (texts[0], ValueError, texts[2])
+    assert scorer.scheduler.waiting_tokens() == 0
 
 
 def test_a_reload_never_loses_the_model(scorer, monkeypatch, tmp_path):
@@ -73,21 +119,22 @@ def test_a_reload_never_loses_the_model(scorer, monkeypatch, tmp_path):
     assert scorer.own.name == "modelled"
 
 
-async def test_a_long_draft_holds_nobody_up(slack, monkeypatch):
-    release, check = threading.Event(), Pack.check
+async def test_long_drafts_hold_up_and_refuse_only_their_sender(slack, monkeypatch):
+    release, check_many = threading.Event(), Pack.check_many
 
-    def slow_when_long(pack, text):
-        assert len(text) < 40_000 or release.wait(20)
-        return check(pack, text)
+    def held_when_long(pack, texts):
+        assert len(texts[0]) < 40_000 or release.wait(20)
+        return check_many(pack, [texts[0][:2_000]])
 
-    monkeypatch.setattr(Pack, "check", slow_when_long)
-    await slack.ana.command(GENERAL, "/tonecheck", "word " * 8_000)
-    await slack.ben.command(GENERAL, "/tonecheck", "Fine.")
-    assert "35/100" in words(slack.ben.card) and not slack.ana.screen.private
-    for _ in range(50):
-        await slack.cy.command(GENERAL, "/tonecheck", "word " * 1_000)
-    await until(lambda: slack.cy.screen.private)
-    assert "too busy" in words(slack.cy.card)
+    monkeypatch.setattr(Pack, "check_many", held_when_long)
+    flood = (slack.ana.command(GENERAL, "/tonecheck", "word " * 8_000) for _ in range(3))
+    await asyncio.gather(*flood)
+    await until(lambda: slack.ana.screen.private)
+    assert "your earlier texts" in words(slack.ana.card)
+    await slack.ben.command(GENERAL, "/tonecheck", "Per my last email, it is due. " * 40)
+    await slack.cy.command(GENERAL, "/mood", "good " * 400)
+    await until(lambda: slack.ben.screen.private and slack.cy.screen.private)
+    assert "/100" in words(slack.ben.card) and "good" in words(slack.cy.card)
     release.set()
     await slack.settle()
-    assert "Clean" in words(slack.ana.card)
+    assert len(slack.ana.screen.private) == 3 and "Clean" in words(slack.ana.card)
