@@ -1,4 +1,4 @@
-"""Refusing the Block Kit that Slack would refuse."""
+"""Validates Block Kit against the limits in Slack's documentation."""
 
 import json
 from collections.abc import Iterator
@@ -20,8 +20,8 @@ _KEYS = {
     "input": ({"label", "element"}, {"block_id", "hint", "optional"}),
     "rich_text": ({"elements"}, {"block_id"}),
     "rich_text_section": ({"elements"}, set()),
-    "rich_text_quote": ({"elements"}, set()),
-    "rich_text_preformatted": ({"elements"}, set()),
+    "rich_text_quote": ({"elements"}, {"border"}),
+    "rich_text_preformatted": ({"elements"}, {"border"}),
     "text": ({"text"}, {"style"}),
     "rich_text_list": ({"elements", "style"}, {"indent", "offset", "border"}),
     "user": ({"user_id"}, {"style"}),
@@ -31,6 +31,9 @@ _KEYS = {
     "link": ({"url"}, {"text", "style"}),
     "emoji": ({"name"}, {"unicode", "skin_tone", "style"}),
     "date": ({"timestamp", "format"}, {"url", "fallback", "style"}),
+    "canvas": ({"file_id"}, {"label", "text", "url", "style"}),
+    "team": ({"team_id"}, {"style"}),
+    "message_mention": ({"channel_id", "message_ts"}, {"thread_ts", "text", "url", "style"}),
     "plain_text": ({"text"}, {"emoji"}),
     "mrkdwn": ({"text"}, {"verbatim"}),
     "button": ({"text", "action_id"}, {"value", "style"}),
@@ -41,6 +44,7 @@ _KEYS = {
         {"multiline", "max_length", "initial_value", "focus_on_load"},
     ),
 }
+_MENTIONS = ("user", "usergroup", "channel", "broadcast", "canvas", "team", "message_mention")
 _LONGEST = {
     ("plain_text", "text"): 3_000,
     ("mrkdwn", "text"): 3_000,
@@ -74,6 +78,10 @@ def check_view(view: Json) -> None:
         raise RefusedError("invalid_arguments")
 
 
+def has_mention(rich_text: Json | None) -> bool:
+    return any(part["type"] in _MENTIONS for part in _parts(rich_text))
+
+
 def _check_blocks(blocks: list[Json], most: int) -> None:
     block_ids = [block["block_id"] for block in blocks if "block_id" in block]
     if len(blocks) > most or _repeats(block_ids) or not all(map(_is_valid, _parts(blocks))):
@@ -97,7 +105,14 @@ def _is_valid(part: Json) -> bool:
         )
         and not _repeats([e["action_id"] for e in part.get("elements", []) if "action_id" in e])
         and ("initial_option" not in part or part["initial_option"] in part["options"])
+        and not _has_mention_in_code(part)
     )
+
+
+def _has_mention_in_code(part: Json) -> bool:
+    if part["type"] == "rich_text_preformatted":
+        return any(each["type"] not in ("text", "link") for each in part["elements"])
+    return part["type"] in _MENTIONS and "code" in part.get("style", ())
 
 
 def _repeats(ids: list[str]) -> bool:

@@ -4,7 +4,7 @@ import { el } from "./dom.js";
 import { emoji, link, localTime, mention } from "./mrkdwn.js";
 
 const PART_TAGS = { rich_text_section: "P", rich_text_quote: "BLOCKQUOTE", rich_text_preformatted: "PRE" };
-const STYLE_TAGS = { bold: "STRONG", italic: "EM", strike: "S", code: "CODE" };
+const STYLE_TAGS = { bold: "STRONG", italic: "EM", strike: "S", code: "CODE", underline: "U" };
 const STYLE_OF = { B: "bold", I: "italic", ...inverted(STYLE_TAGS) };
 const PART_OF = { BLOCKQUOTE: "rich_text_quote", PRE: "rich_text_preformatted" };
 const ENDS_A_LINE = /^(P|DIV|LI|H\d|TR|BLOCKQUOTE|PRE)$/;
@@ -17,14 +17,14 @@ export function drawRich({ elements: parts }, known) {
   const runs = (part) => part.elements.map((run) => drawRun(run, known));
   return parts.map((part) =>
     part.type === "rich_text_list"
-      ? el(part.style === "ordered" ? "ol" : "ul", { start: (part.offset ?? 0) + 1 },
+      ? el(part.style === "ordered" ? "ol" : "ul", { start: (part.offset ?? 0) + 1, className: part.border ? "quoted" : "" },
         part.elements.map((item) => el("li", {}, runs(item))))
       : el(PART_TAGS[part.type], {}, runs(part)));
 }
 
 // Any element but text is one piece, which carries itself through an edit and the clipboard.
 export function drawRun({ style = {}, ...run }, known) {
-  const node = RUNS[run.type](run, known);
+  const node = (RUNS[run.type] ?? RUNS.other)(run, known);
   if (run.type !== "text") node.dataset.run = JSON.stringify(run);
   return Object.keys(style).reduce((inner, name) => el(STYLE_TAGS[name], {}, inner), node);
 }
@@ -38,6 +38,7 @@ const RUNS = {
   link: ({ url, text }) => link(url, text),
   emoji: ({ name }, known) => el("span", {}, emoji(name, known)),
   date: ({ timestamp }) => el("span", {}, localTime(timestamp)),
+  other: ({ type, text }) => mention(text ?? type),
 };
 
 export function readRich(root) {
@@ -73,7 +74,7 @@ function begin(parts, holder) {
   const list = holder.nodeName === "LI" && holder.parentNode;
   if (list && (!holder.previousElementSibling || parts.at(-1)?.type !== "rich_text_list")) {
     const style = list.nodeName === "OL" ? { style: "ordered", offset: list.start - 1 } : { style: "bullet" };
-    parts.push({ type: "rich_text_list", elements: [], ...style });
+    parts.push({ type: "rich_text_list", elements: [], ...style, border: Number(list.className === "quoted") });
   }
   (list ? parts.at(-1).elements : parts).push(part);
   return part.elements;

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.demo.block_limits import check_message
+from core.text.markup import prose, shown
 from core.text.rich_text import as_edited, to_markup, to_rich_text
 
 
@@ -116,3 +117,63 @@ def test_any_line_survives_the_round_trip(elements):
 def test_markup_settles_after_one_trip_through_an_input(bits):
     once = as_edited("".join(bits))
     assert as_edited(once) == once
+
+
+@pytest.mark.parametrize("mention", ["<@UBEN>", "<#CGENERAL>", "<!subteam^SOPS>", "<!here>"])
+def test_a_mention_inside_code_makes_valid_blocks(mention):
+    inline, block = to_rich_text(f"`ping {mention} now`"), to_rich_text(f"```ping {mention}```")
+    check_message({"text": "-", "blocks": [inline, block]})
+    assert inline == rich(
+        part("section", text("ping ", "code"), TOKENS[mention], text(" now", "code"))
+    )
+    assert block == rich(part("preformatted", text(f"ping {mention}")))
+
+
+def test_a_code_block_has_a_mention_by_the_name_that_was_typed():
+    block = to_rich_text("```ping <@UBEN|ben>```")
+    assert block == rich(part("preformatted", text("ping @ben")))
+
+
+@pytest.mark.parametrize(
+    ("element", "label"),
+    [
+        ({"type": "canvas", "file_id": "F1"}, "[canvas]"),
+        ({"type": "canvas", "file_id": "F1", "text": "Q3 <plan>"}, "Q3 <plan>"),
+        ({"type": "team", "team_id": "T1", "style": {"bold": True}}, "*[team]*"),
+        ({"type": "message_mention", "channel_id": "C1", "message_ts": "1.2"}, "[message mention]"),
+        ({"type": "yet_to_come", "url": None, "items": [1]}, "[yet to come]"),
+    ],
+)
+def test_an_element_with_no_markup_is_carried_through(element, label):
+    block = rich(part("section", text("read "), element, text(" by Friday")))
+    assert to_rich_text(to_markup(block)) == block
+    assert shown(to_markup(block)) == f"read {label} by Friday"
+
+
+@pytest.mark.parametrize(
+    "address", ["slack-element:%%", "slack-element:MQ==", "slack-element:e30="]
+)
+def test_a_link_that_only_looks_like_a_carried_element_stays_a_link(address):
+    block = rich(part("section", {"type": "link", "url": address}))
+    assert to_rich_text(to_markup(block)) == block
+
+
+@pytest.mark.parametrize("style", ["bullet", "ordered"])
+def test_a_quoted_list_is_not_the_writers_prose(style):
+    quoted = part("list", part("section", text("you idiot")), style=style)
+    block = rich(part("section", text("He wrote:")), quoted | {"border": 1})
+    assert to_rich_text(to_markup(block)) == block
+    for each in (block, rich(part("section", text("He wrote:")), part("quote", quoted))):
+        assert prose(to_markup(each)).strip() == "He wrote:"
+
+
+def test_a_quote_that_only_looks_like_a_list_stays_a_quote():
+    block = rich(part("quote", text("1. one\n• two\n> three")))
+    assert to_rich_text(to_markup(block)) == block
+
+
+@pytest.mark.parametrize("code", ["```\nyou idiot???\n1. `x`\n```", "```you idiot```", "`idiot`"])
+def test_typed_backticks_mark_code_and_stay_as_typed(code):
+    block = rich(part("section", text(f"It prints {code} each time")))
+    assert to_rich_text(to_markup(block)) == block
+    assert "idiot" not in prose(to_markup(block)) and "each time" in prose(to_markup(block))
