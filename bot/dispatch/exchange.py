@@ -14,6 +14,7 @@ from bot.dispatch.responder import Responder
 from bot.features import Feature
 from bot.services import Services
 from bot.views import blocks as b
+from core.errors import ToneCheckError
 
 Listener: TypeAlias = Callable[[Request, Responder, Services], Coroutine[Any, Any, b.Card | None]]
 DialogListener: TypeAlias = Callable[[Request, Responder, Services], Coroutine[Any, Any, b.Block]]
@@ -24,6 +25,8 @@ _ACK_BYTES = 20_000
 _SUBMIT_SECONDS = 2
 # Nothing tells when Slack has acted on an ack, and an update that came first would be undone.
 _ACK_LANDS_SECONDS = 0.4
+
+_STOPPED = "I am shutting down, and had to stop before I finished that. Try again in a minute."
 
 
 class Exchange:
@@ -99,13 +102,21 @@ class Exchange:
             self._end()
 
     async def _finish(self) -> None:
-        while self._responder.waiting:
-            try:
-                if card := await self._responder.waiting.popleft():
-                    await self._responder.tell(card)
-            except Exception as error:
-                await self._responder.apologise(self._failed(error))
-        self._end()
+        try:
+            while self._responder.waiting:
+                await self._do_and_tell(self._responder.waiting.popleft())
+        except asyncio.CancelledError:  # the bot is shutting down
+            await self._responder.apologise(self._failed(ToneCheckError(_STOPPED)))
+            raise
+        finally:
+            self._end()
+
+    async def _do_and_tell(self, work: Awaitable[b.Card | None]) -> None:
+        try:
+            if card := await work:
+                await self._responder.tell(card)
+        except Exception as error:
+            await self._responder.apologise(self._failed(error))
 
     def _failed(self, error: Exception) -> b.Card:
         if Result.of(self._error) in (Result.OK, Result.REFUSED):  # keep the first real fault

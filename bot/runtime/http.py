@@ -10,7 +10,7 @@ from slack_bolt.async_app import AsyncApp
 
 from bot.runtime.monitor import Health
 from bot.runtime.server import listening
-from bot.runtime.tasks import GRACE_SECONDS, Tasks
+from bot.runtime.tasks import Tasks
 from bot.settings import Settings
 from bot.slack.manifest import EVENTS_PATH
 
@@ -38,4 +38,4 @@ async def over_http(
             logger.info("ready on http://%s:%d%s", settings.host, port, EVENTS_PATH)
             yield
     finally:
-        await tasks.finish(GRACE_SECONDS)
+        await tasks.finish()

@@ -1,14 +1,17 @@
-"""Work that outlives its request, kept track of so that a shutdown can wait for it."""
+"""Background tasks, tracked so that a shutdown can wait for them."""
 
 import asyncio
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-GRACE_SECONDS = 20
+GRACE_SECONDS = 15
+_LAST_WORDS_SECONDS = 5
 
 
 class Tasks:
+    """The work of requests that is still unfinished."""
+
     def __init__(self) -> None:
         self._running: set[asyncio.Task[Any]] = set()
 
@@ -20,11 +23,16 @@ class Tasks:
         self._running.add(task)
         task.add_done_callback(self._running.discard)
 
-    async def finish(self, seconds: float) -> int:
-        """Wait for the work in hand and all that it starts. Past `seconds`, cancel the rest.
+    async def finish(self, seconds: float | None = None) -> int:
+        """Wait for the tasks and all that they start, and return how many had to be cancelled.
 
-        Returns how many were cancelled.
+        A task that is cancelled after `seconds` gets a few more to tell the person who asked.
         """
+        cancelled = await self._wait_then_cancel(GRACE_SECONDS if seconds is None else seconds)
+        await self._wait_then_cancel(_LAST_WORDS_SECONDS)
+        return cancelled
+
+    async def _wait_then_cancel(self, seconds: float) -> int:
         try:
             async with asyncio.timeout(seconds):
                 while self._running:
@@ -37,7 +45,7 @@ class Tasks:
 
 @contextmanager
 def alongside(work: Coroutine[Any, Any, None]) -> Iterator[None]:
-    """Keep an endless chore running for as long as the block does."""
+    """Run a background task for as long as the `with` block does, then cancel it."""
     task = asyncio.create_task(work)
     try:
         yield

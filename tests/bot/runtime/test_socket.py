@@ -6,6 +6,7 @@ from aiohttp import web
 
 from bot.app import running
 from bot.runtime import socket
+from bot.runtime.scoring import Scorer
 from bot.runtime.server import listening
 from bot.settings import Settings
 from tests.harness import GENERAL, free_port, until, words
@@ -13,7 +14,7 @@ from tests.harness import GENERAL, free_port, until, words
 
 @pytest.fixture(autouse=True)
 def _impatient(monkeypatch):
-    monkeypatch.setattr(socket, "_LOOK_SECONDS", 0.01)
+    monkeypatch.setattr(socket, "_REOPEN_SECONDS", 0.01)
     monkeypatch.setattr(socket, "_RETRY_SECONDS", 0.01)
 
 
@@ -52,6 +53,30 @@ async def test_a_dropped_websocket_is_reconnected(slack, how):
         case "refreshed":
             await dropped.send_json({"type": "disconnect", "reason": "refresh_requested"})
     await until(lambda: slack.sockets and dropped not in slack.sockets)
+    assert "Positive" in words(await slack.ana.run("/mood good"))
+
+
+async def test_a_websocket_that_misses_a_ping_is_reconnected(stand_in, monkeypatch):
+    monkeypatch.setattr(socket, "_PING_SECONDS", 0.05)
+    async with stand_in.bot("socket"):
+        silent = stand_in.sockets[-1]
+        monkeypatch.setattr(socket, "_PING_SECONDS", 10)
+        silent._req.transport.pause_reading()
+        await until(lambda: stand_in.sockets and stand_in.sockets[-1] is not silent)
+        silent._req.transport.abort()
+        assert "Positive" in words(await stand_in.ana.run("/mood good"))
+
+
+async def test_an_ack_that_is_ready_during_a_reconnection_is_still_sent(slack, monkeypatch):
+    [old], mood = slack.sockets, Scorer.mood
+
+    async def once_it_drops(*arguments):
+        await old.send_json({"type": "disconnect", "reason": "refresh_requested"})
+        await until(lambda: old not in slack.sockets)
+        return await mood(*arguments)
+
+    monkeypatch.setattr(socket, "_REOPEN_SECONDS", 0.1)
+    monkeypatch.setattr(Scorer, "mood", once_it_drops)
     assert "Positive" in words(await slack.ana.run("/mood good"))
 
 
