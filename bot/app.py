@@ -1,4 +1,4 @@
-"""The one place that wires the store, the rules and the listeners into Bolt."""
+"""Starting the bot: its store, rules, listeners and transport, wired into Bolt."""
 
 import asyncio
 import logging
@@ -27,13 +27,11 @@ from bot.rewriter.client import Rewriter
 from bot.runtime.bolt import bolt_app
 from bot.runtime.http import over_http
 from bot.runtime.monitor import Health, Metrics, monitoring
-from bot.runtime.reloading import keep_reloading
 from bot.runtime.retention import expire_once, keep_expiring
-from bot.runtime.scoring import Scorer
-from bot.runtime.server import until_stopped
-from bot.runtime.signals import event_on, exit_soon
+from bot.runtime.signals import event_on, exit_soon, until_stopped
 from bot.runtime.socket import SocketMode
 from bot.runtime.tasks import alongside
+from bot.scoring.scorer import Scorer
 from bot.services import Services
 from bot.settings import Settings
 from bot.slack.client import Slack, connect
@@ -65,17 +63,18 @@ LISTENERS = (
 
 
 async def serve(settings: Settings) -> None:
-    reload_asked = event_on("SIGHUP")  # first, so that one during the start is not fatal
+    """Run the bot until SIGINT or SIGTERM. SIGHUP reloads the rules."""
+    reload_asked = event_on("SIGHUP")  # first, so that one during start-up is acted on later
     async with running(settings) as services:
-        with alongside(keep_reloading(services.scorer, reload_asked)):
+        with alongside(_keep_reloading(services.scorer, reload_asked)):
             await until_stopped()
         exit_soon()
-        logger.info("stopping, after the work in hand")
+        logger.info("stopping, once the unfinished requests are answered")
 
 
 @asynccontextmanager
 async def running(settings: Settings) -> AsyncIterator[Services]:
-    """Everything that can be wrong is found here, before the first request."""
+    """Run the bot inside a `with` block. A wrong setting raises before the first request."""
     settings.require_slack()
     commands, features = settings.commands, settings.tonecheck_features
     metrics = Metrics(features, Result)
@@ -94,23 +93,34 @@ async def running(settings: Settings) -> AsyncIterator[Services]:
             listeners.register(router.serving(*listeners.FEATURES))
         if settings.uses_http:
             health = Health(services.store.ping)
-            way_in = over_http(app, health, services.tasks, settings)
+            transport = over_http(app, health, services.tasks, settings)
         else:
             socket = await stack.enter_async_context(aclosing(SocketMode(slack)))
             metrics.watch("socket_connected", "1 while the websocket is up", socket.is_up)
             health = Health(socket.require_up, services.store.ping)
-            way_in = socket.serving(app, services.tasks)
+            transport = socket.serving(app, services.tasks)
         if (port := settings.tonecheck_monitor_port) is not None:
             await stack.enter_async_context(monitoring(health, metrics, settings.host, port))
-        await stack.enter_async_context(way_in)
+        await stack.enter_async_context(transport)
         yield services
+
+
+async def _keep_reloading(scorer: Scorer, asked: asyncio.Event) -> None:
+    while await asked.wait():
+        asked.clear()
+        try:
+            await asyncio.to_thread(scorer.reload)
+        except InputError as error:
+            logger.warning("kept the old rules: %s", error)
+        except Exception:
+            logger.exception("kept the old rules")
 
 
 async def _install(slack: Slack, store: Store, settings: Settings) -> Install:
     try:
         identity = await slack.identify()
     except InputError:
-        await expire_once(store, settings.retention)  # once uninstalled, it gets no further
+        await expire_once(store, settings.retention)  # an uninstalled bot stops here
         raise
     if lack := lacking_scopes(identity.scopes, settings.tonecheck_features):
         logger.warning("The bot's token %s", lack)
@@ -118,6 +128,7 @@ async def _install(slack: Slack, store: Store, settings: Settings) -> Install:
 
 
 def _measuring(services: Services, metrics: Metrics) -> Callable[[Outcome], None]:
+    """Register the gauges, and return the function that counts each finished request."""
     scorer = services.scorer
     metrics.watch("model_loaded", "1 while checks use the model", lambda: scorer.own.uses_model)
     metrics.watch("scoring_tokens", "Tokens waiting or being read", scorer.scheduler.waiting_tokens)

@@ -49,7 +49,7 @@ def _built_in_rules_loaded_once(monkeypatch):
         is_built_in = name in ("workplace", "classic")
         return copy(_loaded_once(name)) if is_built_in else load_pack(name, **more)
 
-    for module in ("bot.settings", "bot.runtime.scoring"):
+    for module in ("bot.settings", "bot.scoring.scorer"):
         monkeypatch.setattr(f"{module}.load_pack", load)
 
 

@@ -12,7 +12,8 @@ from bot.demo.page_routes import PageRoutes
 from bot.demo.sample import sample_workspace
 from bot.demo.stand_in import StandIn
 from bot.runtime.logs import start_logging
-from bot.runtime.server import listening, until_stopped
+from bot.runtime.server import listening
+from bot.runtime.signals import until_stopped
 from bot.settings import PortSetting, RewriterSettings, RuleSettings, Settings
 
 _LOOPBACK = "127.0.0.1"

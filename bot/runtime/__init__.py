@@ -1,1 +1,1 @@
-"""The running process: its ways in from Slack, its background work, and its log."""
+"""The server process: its HTTP and websocket transports, background tasks, signals and logs."""

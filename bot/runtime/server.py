@@ -1,23 +1,18 @@
-"""Listening on a port, and waiting to be told to stop."""
+"""Serving an aiohttp site on a port."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from aiohttp import web
 
-from bot.runtime.signals import event_on
 from core.errors import InputError
-
-
-async def until_stopped() -> None:
-    await event_on("SIGINT", "SIGTERM").wait()
 
 
 @asynccontextmanager
 async def listening(
     site: web.Application, host: str, port: int, setting: str = "PORT"
 ) -> AsyncIterator[int]:
-    """Serve a site, and give the port that it got."""
+    """Serve a site and yield its port. If that is taken, the error says to change `setting`."""
     runner = web.AppRunner(site, access_log=None, shutdown_timeout=3)
     await runner.setup()
     try:

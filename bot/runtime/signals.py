@@ -1,4 +1,4 @@
-"""Being told to stop, or to load the rules again."""
+"""Waiting for signals, and making sure that a shutdown ends."""
 
 import asyncio
 import logging
@@ -12,7 +12,7 @@ _EXIT_SECONDS = 24  # orchestrators commonly allow 30
 
 
 def event_on(*names: str) -> asyncio.Event:
-    """Set by any of these signals that the platform has."""
+    """Return an event that any of the named signals sets. Those the platform lacks are skipped."""
     event, loop = asyncio.Event(), asyncio.get_running_loop()
     for each in signal.Signals:
         if each.name in names:
@@ -20,8 +20,12 @@ def event_on(*names: str) -> asyncio.Event:
     return event
 
 
+async def until_stopped() -> None:
+    await event_on("SIGINT", "SIGTERM").wait()
+
+
 def exit_soon() -> None:
-    """Whatever hangs from here on, such as a thread that waits on a frozen database."""
+    """Start a timer that ends the process if the shutdown hangs, as on a frozen database."""
 
     def give_up() -> None:
         logger.warning("still not stopped after %d seconds: exiting now", _EXIT_SECONDS)

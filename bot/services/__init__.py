@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from bot.features import ALL_FEATURES, Commands, Feature
 from bot.rewriter.client import Rewriter
-from bot.runtime.scoring import Scorer
 from bot.runtime.tasks import Tasks
+from bot.scoring.scorer import Scorer
 from bot.services.home import Home
 from bot.services.labelling import Labelling
 from bot.services.reports import Reports

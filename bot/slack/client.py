@@ -150,6 +150,27 @@ class Slack:
             raise InputError(f"Slack said {code}. {Settings.how_to_set(token)}") from None
 
 
+class Pages:
+    """The pages of a Web API answer. Unlike the SDK's paging, it stops at a repeated cursor.
+
+    After iterating, `are_whole` says whether Slack gave every page.
+    """
+
+    def __init__(self, first: AsyncSlackResponse) -> None:
+        self.are_whole = False
+        self._first = first
+
+    async def __aiter__(self) -> AsyncIterator[AsyncSlackResponse]:
+        seen = set()
+        async for page in self._first:
+            yield page
+            cursor = (page.get("response_metadata") or {}).get("next_cursor")
+            if not cursor or cursor in seen:
+                self.are_whole = not (cursor or page.get("has_more"))
+                return
+            seen.add(cursor)
+
+
 @asynccontextmanager
 async def connect(settings: Settings, on_error: OnError = lambda _: None) -> AsyncIterator[Slack]:
     """`on_error` hears the code of each failed call, and of each 429 that is retried."""

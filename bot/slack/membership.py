@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from bot.slack import recent
-from bot.slack.paging import Pages
+from bot.slack import cache
+from bot.slack.client import Pages
 from bot.slack.workspace import Asker
 
 # So that someone who is removed from a channel soon stops seeing its replies.
@@ -23,16 +23,16 @@ class Membership:
     """A small channel's members answer for all who ask. For a large one, a person's channels do."""
 
     def __init__(self) -> None:
-        self._members = recent.Recent[_FirstPage](
+        self._members = cache.SingleFlightCache[_FirstPage](
             REMEMBER_SECONDS, _MOST_IDS, lambda page: 1 + len(page.members)
         )
-        self._channels = recent.Recent[frozenset[str]](
+        self._channels = cache.SingleFlightCache[frozenset[str]](
             REMEMBER_SECONDS, _MOST_IDS, lambda channels: 1 + len(channels)
         )
 
     async def includes(self, asker: Asker, channel: str, *, afresh: bool = False) -> bool:
         """A remembered no is never believed: they may have joined since."""
-        asked_at = recent.now()
+        asked_at = cache.now()
         if not afresh and await self._includes(asker, channel, -math.inf):
             return True
         return await self._includes(asker, channel, asked_at)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from slack_sdk.errors import SlackApiError
 
+from bot.slack.cache import SingleFlightCache
 from bot.slack.client import SLACK_FAILURES, error_code
-from bot.slack.recent import Recent
 from bot.slack.workspace import Workspace
 from core.messages import RawMessage, is_by_a_person, sender_in_doubt
 
@@ -26,7 +26,7 @@ class _Person(NamedTuple):
 
 class People:
     def __init__(self) -> None:
-        self._known = Recent[_Person | None](_KEEP_SECONDS, _MOST_KEPT)
+        self._known = SingleFlightCache[_Person | None](_KEEP_SECONDS, _MOST_KEPT)
 
     async def is_a_person(self, workspace: Workspace, message: RawMessage) -> bool:
         """Slack is called only where `sender_in_doubt` names someone."""

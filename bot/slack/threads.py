@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 from slack_sdk.errors import SlackApiError
 
-from bot.slack import recent
-from bot.slack.client import error_code
+from bot.slack import cache
+from bot.slack.client import Pages, error_code
 from bot.slack.ids import BlockId
 from bot.slack.membership import Membership
-from bot.slack.paging import Pages
 from bot.slack.people import People
 from bot.slack.workspace import Asker, Workspace
 from core.errors import ToneCheckError
@@ -48,7 +47,7 @@ class Threads:
     def __init__(self, people: People) -> None:
         self._people = people
         self._membership = Membership()
-        self._copies = recent.Recent(KEEP_SECONDS, _ROOM_BYTES, _size)
+        self._copies = cache.SingleFlightCache(KEEP_SECONDS, _ROOM_BYTES, _size)
 
     async def read(
         self, asker: Asker, ref: ThreadRef, *, fresh: bool = True, to_post: bool = False
@@ -56,7 +55,7 @@ class Threads:
         """`ref` may name any message of the thread. To post, no remembered membership will do."""
         if ref.channel.startswith("D") or ref.channel == asker.group_message:
             raise UnreadableError(DIRECT_MESSAGE)
-        since = recent.now() if fresh else -math.inf
+        since = cache.now() if fresh else -math.inf
         try:
             if not await self._membership.includes(asker, ref.channel, afresh=to_post):
                 raise UnreadableError(NO_ACCESS)

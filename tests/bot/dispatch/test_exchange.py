@@ -4,7 +4,7 @@ import logging
 import pytest
 
 from bot.dispatch import exchange
-from bot.runtime.scoring import Scorer
+from bot.scoring.scorer import Scorer
 from tests.harness import GENERAL, controls, until, words
 
 

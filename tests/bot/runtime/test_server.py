@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import aiohttp
 import pytest
 
-from bot.runtime import scoring
+from bot.scoring import scorer
 from core import InputError
 from core.storage import rows
 from tests.harness import GENERAL, signed, until, words
@@ -77,7 +77,7 @@ async def test_a_busy_port_and_a_silent_slack_are_explained(stand_in):
 
 @pytest.mark.logs(errors=[ValueError])
 async def test_an_unexpected_error_is_told(slack, monkeypatch):
-    monkeypatch.setattr(scoring, "read_mood", int)
+    monkeypatch.setattr(scorer, "read_mood", int)
     assert "that failed" in words(await slack.ana.run("/mood good"))
     assert "that failed" in words(await slack.ana.run("/mood " + "long " * 500))
 

@@ -6,8 +6,8 @@ from aiohttp import web
 
 from bot.app import running
 from bot.runtime import socket
-from bot.runtime.scoring import Scorer
 from bot.runtime.server import listening
+from bot.scoring.scorer import Scorer
 from bot.settings import Settings
 from tests.harness import GENERAL, free_port, until, words
 

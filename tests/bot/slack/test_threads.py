@@ -4,7 +4,7 @@ import json
 import pytest
 from aiohttp import web
 
-from bot.slack import membership, recent
+from bot.slack import cache, membership
 from tests.harness import GENERAL, words
 
 
@@ -36,8 +36,8 @@ async def test_leaving_counts_within_a_minute_and_joining_at_once(slack, monkeyp
     assert "35/100" in words(await slack.ana.run(check))
 
     members.remove("UANA")
-    now = recent.now
-    monkeypatch.setattr(recent, "now", lambda: now() + membership.REMEMBER_SECONDS)
+    now = cache.now
+    monkeypatch.setattr(cache, "now", lambda: now() + membership.REMEMBER_SECONDS)
     assert membership.REMEMBER_SECONDS <= 60
     assert "both in its channel" in words(await slack.ana.run(check))
 

@@ -4,9 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.runtime.reloading import reload
-from bot.runtime.scheduler import TOKENS_IN_ALL, TOKENS_PER_PERSON, BusyError
-from bot.runtime.scoring import Scorer
+from bot.scoring.scheduler import TOKENS_IN_ALL, TOKENS_PER_PERSON, BusyError
+from bot.scoring.scorer import Scorer
 from core import InputError, Pack
 from tests.harness import GENERAL, until, words
 
@@ -115,7 +114,7 @@ def test_a_reload_never_loses_the_model(scorer, monkeypatch, tmp_path):
     monkeypatch.delenv("TONECHECK_RULES")
     monkeypatch.setenv("TONECHECK_ENCODER", str(tmp_path))
     with pytest.raises(InputError):
-        reload(scorer)
+        scorer.reload()
     assert scorer.own.name == "modelled"
 
 

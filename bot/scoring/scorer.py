@@ -1,14 +1,19 @@
 """Scoring text for the bot, without blocking the event loop."""
 
+import logging
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 
-from bot.runtime.scheduler import Scheduler
+from bot.scoring.scheduler import Scheduler
+from bot.settings import RuleSettings
+from core.errors import InputError
 from core.mood import MoodResult, read_mood
 from core.tone.engine import Pack
 from core.tone.loading import load_pack
 from core.tone.result import ToneResult
+
+logger = logging.getLogger(__name__)
 
 # Up to here, rules and word lists take a few milliseconds, which the event loop can spare.
 _QUICK_LENGTH = 1_000
@@ -24,16 +29,19 @@ class Scorer:
     def __init__(self, own: Pack) -> None:
         self.scheduler = Scheduler()
         self._packs: dict[str | None, Pack] = {"classic": load_pack("classic")}
-        self.use(own)
+        self._use(own)
 
     @property
     def own(self) -> Pack:
         return self._packs[None]
 
-    def use(self, own: Pack) -> None:
-        """Replace the install's rules. Checks that have begun end under the old ones."""
-        own.check("Warming up.")  # loads TextBlob now, and not on someone's first command
-        self._packs[None] = own
+    def reload(self) -> None:
+        """Read the install's rules again. Checks that were already sent use the old ones."""
+        pack = RuleSettings.read().load_rules(warn=logger.warning)
+        if pack.fallback and self.own.uses_model:
+            raise InputError("they have the model, and the new ones would not.")
+        self._use(pack)
+        logger.info("reloaded rules=%s count=%d", pack.name, len(pack.rules))
 
     def is_quick(self, text: str, rules: str | None) -> bool:
         """Whether `check` answers at once, without waiting for a turn."""
@@ -69,6 +77,10 @@ class Scorer:
 
     def close(self) -> None:
         self.scheduler.close()
+
+    def _use(self, own: Pack) -> None:
+        own.check("Warming up.")  # loads TextBlob now, and not on someone's first command
+        self._packs[None] = own
 
 
 def _rough_tokens(text: str) -> int:
