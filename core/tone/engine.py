@@ -14,7 +14,7 @@ from core.tone.detectors.phrases import PhraseDetector
 from core.tone.detectors.structures.detector import StructureDetector
 from core.tone.draft import Draft
 from core.tone.fixes import apply_together
-from core.tone.fixes.fixer import drop
+from core.tone.fixes.fixer import Fixer, drop
 from core.tone.guards import Guards
 from core.tone.patterns import Parser
 from core.tone.result import NOT_ENGLISH, Signal, ToneResult
@@ -47,6 +47,7 @@ class Pack:
             PhraseDetector([r for r in every if isinstance(r, PhraseRule)], parser, allowed),
             StructureDetector([r for r in every if isinstance(r, StructureRule)], parser, allowed),
         )
+        self._fixer = Fixer(every, parser)
         custom = (CustomDetector(self.rules[id], pick) for id, pick in (readers or {}).items())
         self._models: tuple[ModelDetector, ...] = (*models, *custom)
         self._model_guards = Guards([r for r in every if isinstance(r, ModelRule)], parser, allowed)
@@ -83,8 +84,9 @@ class Pack:
         by_models: list[Finding],
         unread_spans: tuple[Span, ...],
     ) -> ToneResult:
-        if not (mended := self._mended(draft.text, by_rules)):
-            by_rules = [replace(finding, fixes=()) for finding in by_rules]
+        with_fixes = self._fixer.with_fixes(draft, by_rules)
+        if mended := self._mended(draft.text, with_fixes):
+            by_rules = with_fixes
         findings = by_rules + self._added(draft, by_rules, by_models, unread_spans)
         findings.sort(key=lambda finding: (-finding.weight, finding.spans[0]))
         is_foreign = draft.unread is Unread.NOT_ENGLISH
@@ -110,7 +112,7 @@ class Pack:
             text = apply_together(text, fixes)
             if len(text) > MAX_LENGTH or (draft := self._draft(text)).unread:
                 break
-            [findings] = _detect(self._detectors, [draft])
+            findings = self._fixer.with_fixes(draft, _detect(self._detectors, [draft])[0])
             if _weight(findings) < lowest:
                 best, lowest = text, _weight(findings)
         return best

@@ -28,7 +28,9 @@ class Kind(_Table):
 class FixRule(_Table):
     """An edit to the words that fired, or to a `pattern` that overlaps them."""
 
-    action: Literal["delete", "delete-aside", "replace", "lower-case", "plain-ending"]
+    action: Literal[
+        "delete", "delete-aside", "delete-opening", "replace", "lower-case", "plain-ending"
+    ]
     replacement: str = Field("", max_length=200)
     pattern: str = ""
     within: str = ""

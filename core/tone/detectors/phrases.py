@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from core.tone.detectors import Finding
 from core.tone.draft import Draft
-from core.tone.fixes.fixer import Fixer
 from core.tone.guards import Guards
 from core.tone.matching import Index
 from core.tone.patterns import Parser, literal
@@ -24,7 +23,6 @@ class PhraseDetector:
     def __init__(self, rules: Sequence[PhraseRule], parser: Parser, allow: Sequence[str]) -> None:
         self._rules = {rule.id: rule for rule in rules}
         self._guards = Guards(rules, parser, allow)
-        self._fixer = Fixer(rules, parser)
         self._index: Index[str] = Index()
         for rule in rules:
             with naming(rule):
@@ -32,7 +30,7 @@ class PhraseDetector:
                 self._index.add(map(parser.parse, rule.patterns), rule.id)
 
     def detect(self, drafts: Sequence[Draft]) -> Iterable[Iterable[Finding]]:
-        return (self._fixer.with_fixes(draft, self._findings(draft)) for draft in drafts)
+        return map(self._findings, drafts)
 
     def _findings(self, draft: Draft) -> Iterator[Finding]:
         if not (matches := list(self._index.search(draft))):

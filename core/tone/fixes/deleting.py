@@ -1,13 +1,15 @@
-"""Taking words out, and mending the commas, spaces and capital that they leave behind."""
+"""Deleting words, and repairing the commas, spaces and capital letter around them."""
 
 import re
 from itertools import takewhile
 
 from core.text.markup import Span
 from core.text.references import REFERENCE
+from core.tone.draft import word_set
 from core.tone.fixes.english import (
     ABBREVIATIONS,
     AUXILIARIES,
+    COMMANDS,
     CONTINUERS,
     DETERMINERS,
     JOINERS,
@@ -15,10 +17,11 @@ from core.tone.fixes.english import (
     PRONOUNS,
     SUBJECTS,
     THINKING,
-    TIMES,
     capitalised,
+    is_dictionary_word,
+    is_main_clause,
 )
-from core.tone.fixes.passage import Edit, Passage, is_spoken
+from core.tone.fixes.passage import Passage, Splice, is_spoken
 from core.tone.fixes.rewording import with_article
 
 _PAIRS = {"*": "*", "_": "_", "~": "~", "(": ")", "[": "]"}
@@ -28,78 +31,114 @@ _PAUSE_BEHIND = re.compile(rf"{_PAUSE_AHEAD.pattern}\Z")
 _REFERENCE_BEHIND = re.compile(rf"{REFERENCE}(?=\s*\Z)")
 _FIRST_WORD = re.compile(r"[*_~]*[^\W\d_]+(?:['’][a-z]+)?(?![\w/@]|[.:(]\w)")
 _MARKER = re.compile(r"\W*|\d+[.)]")
+_GREETINGS = word_set("hi hey hello morning thanks")
 _NEAR = 200  # characters. Looking no further keeps a long run of blanks or emoji cheap
 
 
-def delete_aside(passage: Passage) -> Edit | None:
-    """Delete only a remark that the sentence stands without, such as "As I said,"."""
-    draft, before, after = passage.draft, passage.before, passage.after
-    opens = draft.words[passage.first].opens_clause or JOINERS.issuperset(before[-1:])
-    if draft.closes_clause(passage.last):
-        stands_apart = opens or not after
-    else:
-        stands_apart = not before and (after[:1] == ["but"] or _opens_a_statement(passage))
+def delete_opening(passage: Passage) -> Splice | None:
+    """Delete a remark that opens a sentence, such as "As I said,", if a whole sentence follows.
+
+    Only mentions or a greeting may come before it.
+    """
+    before = passage.before
+    if before and not (before[0] in _GREETINGS and len(before) <= 3 and _opens_clause(passage)):
+        return None
+    is_set_off = passage.draft.closes_clause(passage.last) or passage.text.lower().endswith("that")
+    if passage.after[:1] == ["but"]:  # in "No offence, but…" it belongs to the remark
+        passage, is_set_off = Passage.of(passage.draft, passage.first, passage.last + 1), True
+    if not _leaves_a_sentence(passage, is_set_off):
+        return None
+    return _delete_start(passage)
+
+
+def delete_aside(passage: Passage) -> Splice | None:
+    """Delete a remark that its sentence stands without, wherever in the sentence it is."""
+    before, after = passage.before, passage.after
+    if not before:
+        return delete_opening(passage) if after else delete(passage)
+    opens = _opens_clause(passage) or before[-1] in JOINERS
+    stands_apart = passage.draft.closes_clause(passage.last) and (opens or not after)
     if not stands_apart or (JOINERS | {"please"}).issuperset(before + after):
         return None
-    if not before and after[:1] == ["but"]:  # in "No offence, but…" it answers the remark
-        passage = Passage.of(draft, passage.first, passage.last + 1)
     return delete(passage)
 
 
-def delete(passage: Passage) -> Edit | None:
-    text, before, after = passage.draft.text, passage.before, passage.after
+def delete(passage: Passage) -> Splice | None:
+    """Delete the words, whether or not the sentence needs them."""
+    before, after = passage.before, passage.after
     if not is_spoken(passage.draft.keys[passage.first]):
         return _delete_emoji(passage)
-    if not before and not after:
-        return _delete_sentence(passage)
+    if not before:
+        return _delete_start(passage) if after else _delete_sentence(passage)
+    text = passage.draft.text
     start, end = _with_wrapping(text, *passage.span)
     behind = _PAUSE_BEHIND.search(text, _gap_start(passage, start), start)
     ahead = _PAUSE_AHEAD.match(text, end)
     assert behind and ahead  # both can match nothing
-    if text[ahead.end() : ahead.end() + 1] in tuple("([*_~") and text[ahead.end() - 1] != " ":
-        return _delete_opening(passage, start, ahead.end(), closer=True) if not before else None
-    if not before:
-        return _delete_opening(passage, start, ahead.end())
+    if _is_inside_markup(text, ahead.end()):
+        return None
     if not after:
-        return None if JOINERS.issuperset(before) else Edit(Span(behind.start(), end), "")
+        return None if JOINERS.issuperset(before) else Splice(Span(behind.start(), end), "")
     return _delete_middle(passage, behind, ahead)
 
 
-def _opens_a_statement(passage: Passage) -> bool:
-    """What follows with no comma is a whole sentence, and not more of the remark."""
-    after = passage.after
-    soon = passage.draft.words[passage.last + 1 : passage.last + 1 + min(len(after), 5)]
-    if len(after) < 3 or after[1] in TIMES or any(word.opens_clause for word in soon):
+def _opens_clause(passage: Passage) -> bool:
+    return passage.draft.words[passage.first].opens_clause
+
+
+def _leaves_a_sentence(remark: Passage, is_set_off: bool) -> bool:
+    """Whether what follows a remark is a sentence of its own, and not more of the remark."""
+    keys, clause = remark.draft.keys, remark.next_clause
+    words, rest = keys[clause.start : clause.stop], keys[clause.stop : remark.sentence.last + 1]
+    ends_sentence = not any(map(is_spoken, rest))
+    if not is_main_clause(words, ends_sentence=ends_sentence):
         return False
-    return after[1] in PRONOUNS if after[0] in AUXILIARIES else _is_a_clause(after)
+    if keys[remark.last] == "that" and "that" in words[1:] + rest:
+        return False  # "A reminder that it is due, and that…"
+    # With no comma, the words may be the remark's object: "As I said we would, it shipped."
+    return is_set_off or (ends_sentence and words[0] in OPENERS and words[-1] not in AUXILIARIES)
 
 
-def _delete_opening(passage: Passage, start: int, end: int, *, closer: bool = False) -> Edit | None:
-    text = passage.draft.text
-    if closer:  # the comma was inside the bold type
+def _delete_start(passage: Passage) -> Splice | None:
+    """Delete the words and the comma after them, and pass their capital on to the next word."""
+    draft, text = passage.draft, passage.draft.text
+    start, end = _with_wrapping(text, *passage.span)
+    ahead = _PAUSE_AHEAD.match(text, end)
+    assert ahead  # it can match nothing
+    end = ahead.end()
+    if _is_inside_markup(text, end):  # as in "*As I said,* it is due"
         if _with_wrapping(text, start, end) == (start, end):
             return None
         start, end = _with_wrapping(text, start, end)
         end += text.startswith(" ", end)
-    if text[end] in "([," or passage.draft.keys[passage.last + 1] != passage.after[0]:
+    following = draft.keys[passage.last + 1]
+    if text[end] in "([,\n" or following != passage.after[0]:
         return None
     word = _FIRST_WORD.match(text, end)
-    if not word or not passage.takes_a_capital or passage.draft.holds_a_fact(Span(*word.span())):
-        return Edit(Span(start, end), "")
-    return Edit(Span(start, word.end()), capitalised(word[0]))
+    if not word or not passage.takes_a_capital or draft.holds_a_fact(Span(*word.span())):
+        return Splice(Span(start, end), "")
+    if following in COMMANDS:
+        return None
+    opening = capitalised(word[0]) if is_dictionary_word(following) else word[0]
+    return Splice(Span(start, word.end()), opening)
 
 
-def _delete_middle(passage: Passage, behind: re.Match[str], ahead: re.Match[str]) -> Edit | None:
-    before, after = passage.before, passage.after
+def _is_inside_markup(text: str, position: int) -> bool:
+    """Whether a bracket or an emphasis mark comes next, with no space before it."""
+    return text[position : position + 1] in tuple("([*_~") and text[position - 1] != " "
+
+
+def _delete_middle(passage: Passage, behind: re.Match[str], ahead: re.Match[str]) -> Splice | None:
     start, end = behind.end(), ahead.start()
     left, right = behind["mark"] or "", ahead["mark"] or ""
     if left and left == right and _interrupts(passage):
-        return Edit(Span(behind.start(), ahead.end()), " ")
-    if right and (left == "," or not left) and (left or before[-1] not in JOINERS):
-        return Edit(Span(behind.start(), end), "")
+        return Splice(Span(behind.start(), ahead.end()), " ")
+    if right and (left == "," or not left) and (left or passage.before[-1] not in JOINERS):
+        return Splice(Span(behind.start(), end), "")
     if passage.draft.text[ahead.end()] in ")]":
-        return Edit(Span(behind.start(), ahead.end()), "")
-    return with_article(passage, Edit(Span(start, ahead.end()), ""), after[0])
+        return Splice(Span(behind.start(), ahead.end()), "")
+    following = passage.draft.span(passage.last + 1, passage.last + 1).of(passage.draft.prose)
+    return with_article(passage, Splice(Span(start, ahead.end()), ""), following)
 
 
 def _interrupts(passage: Passage) -> bool:
@@ -119,7 +158,7 @@ def _is_a_clause(words: list[str]) -> bool:
     return words[0] in SUBJECTS or (words[0] in OPENERS | DETERMINERS and has_a_verb)
 
 
-def _delete_emoji(passage: Passage) -> Edit | None:
+def _delete_emoji(passage: Passage) -> Splice | None:
     draft, (start, end) = passage.draft, passage.span
     if not any(map(is_spoken, draft.keys)):
         return None
@@ -127,19 +166,10 @@ def _delete_emoji(passage: Passage) -> Edit | None:
         draft.text, _gap_start(passage, start), start
     )
     start = run.start() if run else start
-    if passage.before and passage.after and not _is_set_off(passage):
-        return Edit(_with_spaces(draft.text, start, end), ",")  # it was all that parted two clauses
-    return Edit(_with_spaces(draft.text, start, end), "")
+    return Splice(_with_spaces(draft.text, start, end), "")
 
 
-def _is_set_off(passage: Passage) -> bool:
-    """Whether there is punctuation beside it."""
-    words = passage.draft.words
-    around = passage.draft.prose[words[passage.first - 1].end : words[passage.last + 1].start]
-    return any(mark in around for mark in ",;:–—-(")
-
-
-def _delete_sentence(passage: Passage) -> Edit | None:
+def _delete_sentence(passage: Passage) -> Splice | None:
     draft = passage.draft
     whole = passage.whole_sentences()
     others = (draft.keys[i] for i in range(len(draft.keys)) if not whole.first <= i <= whole.last)
@@ -156,11 +186,11 @@ def _delete_sentence(passage: Passage) -> Edit | None:
     )
     if draft.holds_a_fact(own) or (lead and _MARKER.fullmatch(lead)) or rest[:1].strip():
         return None
-    return Edit(_with_spaces(draft.text, start, end), "")
+    return Splice(_with_spaces(draft.text, start, end), "")
 
 
 def _with_spaces(text: str, start: int, end: int) -> Span:
-    """With the space before it, or at the start of a line, the space or line break after it."""
+    """The span with the space before it or, at the start of a line, the white space after it."""
     left, right = start, end
     while left and text[left - 1] in " \t":
         left -= 1
@@ -178,7 +208,7 @@ def _with_wrapping(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _gap_start(passage: Passage, start: int) -> int:
-    """Where the word before it ends, or an &amp; whose semicolon is no pause."""
+    """Where the gap before the passage starts. The semicolon of an &amp; is not part of it."""
     earlier = passage.draft.span(passage.first - 1, passage.first - 1).end if passage.first else 0
     earlier = max(earlier, start - _NEAR)
     reference = _REFERENCE_BEHIND.search(passage.draft.text, earlier, start)

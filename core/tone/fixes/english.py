@@ -1,7 +1,10 @@
-"""The little grammar that mending needs. Words are spelled as a draft's keys are."""
+"""The little grammar that fixes need. Words are spelled as a draft's keys are."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 
+from core.text import vocabulary
 from core.tone.draft import word_set
 
 AUXILIARIES = word_set(
@@ -10,37 +13,97 @@ AUXILIARIES = word_set(
 JOINERS = word_set("and but so or because since that if yet then")
 PRONOUNS = word_set("i we you he she it they there this")
 DETERMINERS = word_set("the a an my our your their his her this that these those all")
-# Words that begin a new clause: for certain, and as a rule.
+# Words that always begin a new clause, and words that usually do.
 SUBJECTS = word_set("i we he she they please")
 OPENERS = SUBJECTS | PRONOUNS | word_set("the my our your let")
-# No comma follows the first of these, and none comes before the second.
+# No comma follows a verb of thinking, and none comes before a continuer.
 THINKING = word_set("think believe know feel guess hope suspect")
 CONTINUERS = word_set("that whether to of by for with until")
-# After "the" or "this" they say when, as in "the other day".
-TIMES = word_set("other last first morning afternoon week")
 # Their full stop looks like the end of a sentence.
 ABBREVIATIONS = word_set("e.g i.e etc vs mr mrs ms dr prof st approx inc ltd a.m p.m")
 # In a dictionary these are words, and in an office they are letters.
 INITIALS = word_set("ok pr hr id pm qa ci ui")
+# Dictionary words that may be the name of a command or a branch, which takes no capital.
+COMMANDS = word_set("bash brew cargo cat curl docker git helm main master node pip python yarn")
+
+_QUESTION_WORDS = word_set("why how what when where who")
+_OPENS_AN_OBJECT = word_set("the a an my our your me us it them")
+_BEFORE_A_NOUN = (DETERMINERS | {"to", "of"}) - {"this", "that"}
+# Before any verb, one of these shows that the words describe something: "the one you ignored".
+_NOT_IN_A_SUBJECT = (
+    word_set("i we you he she it they one ones which whom as like though although while unless")
+    | _QUESTION_WORDS
+    | JOINERS - {"and"}
+)
+# Penn Treebank tags, as in TextBlob's lexicon.
+_POSSIBLE_VERBS = word_set("VB VBP VBZ VBD VBN NNS")  # it lists "works" as a plural noun
+_OPENS_NO_SUBJECT = word_set("CC IN TO RB RBR WDT WP WRB VBD VBN")
+_SHORTEST_CLAUSE = 3  # words. "You know" and "I think" are only more of a remark
 
 _TAKES_AN = re.compile(r"(?!uni[^nm]|us[ae]|usu|ut[io]|eu|on(?:e|ce)\b)[aeiou]|h(?:our|onest|eir)")
-_ASKS = re.compile(
-    r"(?:why|how|what|when|where|who) (?:is|are|do|does|did|has|have|can|would)\b"
-    r"|(?:is|are|did|does|has|can|could|would|will|have|do) (?:you|we|anyone|someone)\b"
-)
+
+
+def is_main_clause(words: Sequence[str], *, ends_sentence: bool) -> bool:
+    """Whether these words are surely a statement, a question or a request. In doubt, they are not.
+
+    `ends_sentence` says that no other clause follows, which rules out some doubts.
+    """
+    if len(words) < _SHORTEST_CLAUSE - ends_sentence:
+        return False
+    first, second = words[:2]
+    if first in SUBJECTS or opens_a_question(words) or (first, second) == ("do", "not"):
+        return True
+    if first in AUXILIARIES:
+        return ends_sentence and second in PRONOUNS | DETERMINERS
+    if first in ("you", "it", "there"):
+        return _tag(second) not in ("IN", "TO", "DT", "CC", "VBG")
+    if _tag(first) in ("VB", "VBP", "NN") and second in _OPENS_AN_OBJECT:
+        return ends_sentence  # a request: "use the form"
+    return _has_subject_and_verb(words, ends_sentence)
+
+
+def _has_subject_and_verb(words: Sequence[str], ends_sentence: bool) -> bool:
+    if words[0] not in DETERMINERS and _tag(words[0]) in _OPENS_NO_SUBJECT:
+        return False
+    # Before another clause, a doubtful verb may be part of a remark: "the note sent on Monday, …".
+    verbs = _POSSIBLE_VERBS if ends_sentence and len(words) > 2 else {"VBZ"}
+    for previous, word in pairwise(words):
+        if word in AUXILIARIES or (_tag(word) in verbs and previous not in _BEFORE_A_NOUN):
+            return True
+        if word in _NOT_IN_A_SUBJECT:
+            break
+    return False
+
+
+def opens_a_question(words: Sequence[str]) -> bool:
+    if len(words) < 2:
+        return False
+    if words[0] in _QUESTION_WORDS:
+        return words[1] in AUXILIARIES
+    return words[0] in AUXILIARIES and words[1] in ("i", "you", "we")
 
 
 def takes_an(word: str) -> bool:
     return bool(_TAKES_AN.match(word.lower()))
 
 
-def opens_a_question(words: list[str]) -> bool:
-    return bool(_ASKS.match(" ".join(words[:2])))
+def is_dictionary_word(word: str) -> bool:
+    """Whether it is an English word or a compound of two, as "timesheets" is and "kubectl" not."""
+    known, singular = vocabulary.english(), word.removesuffix("s")
+    halves = ({singular[:cut], singular[cut:]} for cut in range(3, min(len(singular), 12)))
+    return bool(_tag(word) or _tag(singular)) or word in known or any(map(known.issuperset, halves))
 
 
 def capitalised(words: str) -> str:
-    """With a capital, unless the first word is a name such as iOS or npm."""
+    """The words with a capital first letter, unless the first is a name such as iOS or npm."""
     first = re.search(r"[^\W\d_]+", words)
     if not first or not first[0].islower() or not re.search("[aeiouy]|[^a-z]", first[0]):
         return words
     return words[: first.start()] + first[0].capitalize() + words[first.end() :]
+
+
+def _tag(word: str) -> str:
+    """The word's commonest part of speech, or "" if it is unknown."""
+    from textblob.en import lexicon  # slow to load, and most drafts need no fix
+
+    return str(lexicon.get(word, ""))

@@ -10,7 +10,7 @@ from core.text.markup import Span, shown
 from core.tone.detectors import Finding
 from core.tone.draft import Draft
 from core.tone.fixes import deleting, rewording
-from core.tone.fixes.passage import Edit, Passage
+from core.tone.fixes.passage import Passage, Splice
 from core.tone.matching import Index
 from core.tone.patterns import MOST_WORDS, Parser
 from core.tone.result import Fix
@@ -23,7 +23,7 @@ _Places: TypeAlias = defaultdict[str, list[tuple[int, int]]]
 
 
 class Fixer:
-    def __init__(self, rules: Sequence[Rule], parser: Parser) -> None:
+    def __init__(self, rules: Iterable[Rule], parser: Parser) -> None:
         self._index: Index[str] = Index()
         for rule in rules:
             with naming(rule):
@@ -31,36 +31,30 @@ class Fixer:
                 for source in filter(None, sources):
                     self._index.add([parser.parse(source)], source)
 
-    def with_fixes(self, draft: Draft, findings: Iterable[Finding]) -> Iterator[Finding]:
-        """Each finding, with for each span the first of its rule's fixes that fits and is safe."""
-        places: _Places | None = None
-        for finding in findings:
-            if finding.rule.fixes:
-                places = self._places(draft) if places is None else places
-                found = (
-                    next(_fitting(draft, finding.rule, span, places), None)
-                    for span in finding.spans
-                )
-                finding = replace(finding, fixes=tuple(dict.fromkeys(filter(None, found))))
-            yield finding
-
-    def _places(self, draft: Draft) -> _Places:
+    def with_fixes(self, draft: Draft, findings: Sequence[Finding]) -> list[Finding]:
+        """The findings, each with the first of its rule's fixes that fits each of its spans."""
         places: _Places = defaultdict(list)
-        for pattern, first, last in self._index.search(draft):
-            places[pattern].append((first, last))
-        return places
+        if any(finding.rule.fixes for finding in findings):
+            for pattern, first, last in self._index.search(draft):
+                places[pattern].append((first, last))
+        return [replace(finding, fixes=_fixes(draft, finding, places)) for finding in findings]
 
 
 def drop(draft: Draft, span: Span) -> Fix | None:
-    """Taking out the whole sentence in which a span lies."""
+    """A fix that deletes the whole sentence in which a span lies, if that is safe."""
     if not (found := Passage.at(draft, span)):
         return None
     edit = deleting.delete(found.whole_sentences())
     return Fix(*edit, "Drop this sentence") if edit and _is_safe(draft, edit) else None
 
 
+def _fixes(draft: Draft, finding: Finding, places: _Places) -> tuple[Fix, ...]:
+    found = (next(_fitting(draft, finding.rule, span, places), None) for span in finding.spans)
+    return tuple(dict.fromkeys(filter(None, found)))
+
+
 def _fitting(draft: Draft, rule: Rule, span: Span, places: _Places) -> Iterator[Fix]:
-    if not (found := Passage.at(draft, span)):
+    if not rule.fixes or not (found := Passage.at(draft, span)):
         return
     for fix in rule.fixes:
         for passage in _overlapping(found, places[fix.pattern]) if fix.pattern else [found]:
@@ -75,7 +69,7 @@ def _fitting(draft: Draft, rule: Rule, span: Span, places: _Places) -> Iterator[
 
 
 def _overlapping(passage: Passage, places: list[tuple[int, int]]) -> list[Passage]:
-    """Those that share a word with the passage, the longest first."""
+    """The matches that share a word with the passage, the longest first."""
     low, high = (
         bisect_left(places, first, key=lambda place: place[0])
         for first in (passage.first - _LONGEST_MATCH, passage.last + 1)
@@ -85,13 +79,15 @@ def _overlapping(passage: Passage, places: list[tuple[int, int]]) -> list[Passag
     return [Passage.of(passage.draft, *place) for place in near]
 
 
-def _edit(fix: FixRule, passage: Passage) -> tuple[Edit | None, str]:
+def _edit(fix: FixRule, passage: Passage) -> tuple[Splice | None, str]:
     words = quoted(shown(passage.text))
     match fix.action:
         case "delete":
             return deleting.delete(passage), f"Delete {words}"
         case "delete-aside":
             return deleting.delete_aside(passage), f"Delete {words}"
+        case "delete-opening":
+            return deleting.delete_opening(passage), f"Delete {words}"
         case "replace":
             label = f"Change {words} to {quoted(fix.replacement)}"
             return rewording.replace(passage, fix.replacement), label
@@ -103,8 +99,8 @@ def _edit(fix: FixRule, passage: Passage) -> tuple[Edit | None, str]:
             return edit, f"End with “{mark}”" if mark else "Leave off the final punctuation"
 
 
-def _is_safe(draft: Draft, edit: Edit) -> bool:
-    """It changes something, but no mention, link, code or figure, and no half of a pair."""
+def _is_safe(draft: Draft, edit: Splice) -> bool:
+    """Whether an edit spares mentions, links, code and figures, and leaves brackets paired."""
     old = edit.span.of(draft.text)
     pairs = [shown(old).count(mark) - edit.replacement.count(mark) for mark in "*_~"]
     return (

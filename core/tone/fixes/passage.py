@@ -7,13 +7,17 @@ from core.text.markup import OPAQUE, Span
 from core.tone.draft import Draft, Sentence
 
 
-class Edit(NamedTuple):
+class Splice(NamedTuple):
+    """A span of the draft, and what goes in its place."""
+
     span: Span
     replacement: str
 
 
 @dataclass(frozen=True)
 class Passage:
+    """The words from `first` to `last`, both included, and their span in the text."""
+
     draft: Draft
     first: int
     last: int
@@ -25,7 +29,7 @@ class Passage:
 
     @classmethod
     def at(cls, draft: Draft, span: Span) -> Self | None:
-        """Marks alone, such as ???, go with the word before them."""
+        """The passage in a span. Punctuation alone, such as ???, goes with the word before it."""
         first, last = draft.word_at(span.start), draft.word_at(span.end - 1)
         if first < 0:
             return None
@@ -47,7 +51,7 @@ class Passage:
 
     @property
     def is_whole_words(self) -> bool:
-        """Neither half of "I'll" nor of "follow-up"."""
+        """Whether it stops short of cutting a word such as "I'll" or "follow-up" in half."""
         words, (start, end) = self.draft.words, self.span
         return not (
             (self.first and words[self.first - 1].start == words[self.first].start)
@@ -67,8 +71,16 @@ class Passage:
         return self._spoken(self.last + 1, min(closing.last, self.last + 12) + 1)
 
     @property
+    def next_clause(self) -> range:
+        """The positions of the words after it, up to the next comma or the sentence's end."""
+        last = self.last + 1
+        while last < self.sentence.last and not self.draft.closes_clause(last):
+            last += 1
+        return range(self.last + 1, min(last, self.sentence.last) + 1)
+
+    @property
     def takes_a_capital(self) -> bool:
-        """It opens its sentence with a capital, which must pass to whatever opens it next."""
+        """Whether it opens its sentence with a capital, which the next word must take over."""
         return not self.before and self.text[:1].isupper()
 
     def _spoken(self, start: int, stop: int) -> list[str]:
@@ -76,7 +88,7 @@ class Passage:
 
 
 def is_spoken(key: str) -> bool:
-    """A word, and not an emoji or the place of some code."""
+    """Whether this is a word, as opposed to an emoji or a placeholder for code."""
     return key[0].isalnum()
 
 

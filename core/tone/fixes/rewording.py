@@ -2,21 +2,24 @@
 
 import re
 
-from core.text.markup import OPAQUE, Span, escaped
+from core.text.markup import Span, escaped
 from core.tone.fixes.english import INITIALS, capitalised, opens_a_question, takes_an
-from core.tone.fixes.passage import Edit, Passage
+from core.tone.fixes.passage import Passage, Splice
 
 _WORD = re.compile(r"(?<![\w&:])[A-Z]+(?:['’][A-Z]+)?(?![\w;])")
 _CURT = 3
 
 
-def replace(passage: Passage, replacement: str) -> Edit | None:
+def replace(passage: Passage, replacement: str) -> Splice | None:
     words = capitalised(replacement) if passage.takes_a_capital else replacement
-    return with_article(passage, Edit(passage.span, escaped(words)), replacement)
+    return with_article(passage, Splice(passage.span, escaped(words)), replacement)
 
 
-def lower_case(passage: Passage) -> Edit:
-    """A name keeps its capital, and what is not in the dictionary is taken for an acronym."""
+def lower_case(passage: Passage) -> Splice:
+    """Put capitals in lower case. Words that the dictionary lacks are kept, as acronyms.
+
+    It cannot tell Bill from bill or US from us, so no built-in rule uses it.
+    """
     from textblob.en import lexicon
 
     def quieter(word: re.Match[str]) -> str:
@@ -30,28 +33,38 @@ def lower_case(passage: Passage) -> Edit:
         opens = not word.start() and not passage.before
         return word[0].lower() if is_everyday and not opens else word[0].capitalize()
 
-    return Edit(passage.span, _WORD.sub(quieter, passage.text))
+    return Splice(passage.span, _WORD.sub(quieter, passage.text))
 
 
-def plain_ending(passage: Passage) -> Edit | None:
-    """One question mark or one full stop, or after a word or two, nothing."""
+def plain_ending(passage: Passage) -> Splice | None:
+    """End the sentence with one question mark or full stop. A very short reply gets neither."""
     draft, sentence = passage.draft, passage.sentence
-    if not sentence.ending:
+    if not sentence.ending or not _only_ends_a_sentence(draft.text, sentence.ending):
         return None
+    is_short_reply = len(draft.sentences) == 1 and len(draft.words) <= _CURT
     opening = draft.keys[sentence.first : sentence.last + 1]
-    if "?" in draft.ending(sentence) or opens_a_question(opening):
-        return Edit(sentence.ending, "?")
-    return Edit(sentence.ending, "" if len(draft.words) <= _CURT else ".")
+    if "?" in draft.ending(sentence):
+        return Splice(sentence.ending, "?")
+    if opens_a_question(opening):  # past a comma, it may have turned into something else
+        is_one_clause = not any(map(draft.closes_clause, range(sentence.first, sentence.last)))
+        return Splice(sentence.ending, "?") if is_one_clause else None
+    return Splice(sentence.ending, "" if is_short_reply else ".")
 
 
-def with_article(passage: Passage, edit: Edit, following: str) -> Edit | None:
+def _only_ends_a_sentence(text: str, marks: Span) -> bool:
+    """Whether the marks are plain punctuation, unlike those in "a ?? b" or "log??.txt"."""
+    before, after = text[marks.start - 1], text[marks.end : marks.end + 1]
+    return (before.isalnum() or before in "*_~>`\"'”’)%") and not after.strip(' \n*_~)"”')
+
+
+def with_article(passage: Passage, edit: Splice, following: str) -> Splice | None:
     """The edit, with an "a" or "an" before it made to suit the word that now follows."""
     draft = passage.draft
     if passage.before[-1:] not in (["a"], ["an"]):
         return edit
-    if following == OPAQUE or not following[0].isalpha():
-        return None
+    if not following[0].isalpha() or following[:2].isupper():
+        return None  # spelling does not tell how a figure or an acronym is said
     article = draft.words[passage.first - 1]
     suited = draft.text[article.start] + ("n" if takes_an(following) else "")
     between = draft.text[article.end : edit.span.start]
-    return Edit(Span(article.start, edit.span.end), suited + between + edit.replacement)
+    return Splice(Span(article.start, edit.span.end), suited + between + edit.replacement)

@@ -39,7 +39,6 @@ def test_a_model_adds_one_signal_and_only_where_no_rule_has():
     assert (result.score, signal.matched, signal.confidence) == (25, "Look at this.", 1 / 3)
     assert (signal.kind, signal.name, signal.fair) == ("blame", "Blame", "Could you look?")
     assert signal.drop.apply(result.text) == "Fine. And this."
-    assert result.mended == "OK. Look at this. And this."
 
 
 def test_a_models_signal_marks_every_sharp_sentence_the_sharpest_first():

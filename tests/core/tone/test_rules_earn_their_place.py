@@ -10,6 +10,7 @@ from core.tone.detectors.phrases import PhraseDetector
 from core.tone.detectors.structures.detector import StructureDetector
 from core.tone.draft import Draft
 from core.tone.fixes import apply_together
+from core.tone.fixes.fixer import Fixer
 from core.tone.loading import BUILT_IN
 from core.tone.matching import Index
 from core.tone.patterns import Parser
@@ -86,5 +87,7 @@ def test_each_guard_has_a_text_that_only_it_decides(key, examples):
 def test_each_fix_has_a_text_that_only_it_mends():
     for rule in RULES.values():
         for fix in rule.fixes:
-            [found] = findings(without(rule, "fixes", fix), [fix.before])
+            lesser = without(rule, "fixes", fix)
+            fixer = Fixer([lesser], PARSER)
+            [found] = fixer.with_fixes(draft_of(fix.before), findings(lesser, [fix.before]))
             assert apply_together(fix.before, found.fixes) != fix.after

@@ -6,7 +6,6 @@ from core.errors import InputError
 from core.tone.detectors import Finding
 from core.tone.detectors.structures.shapes import STRUCTURES
 from core.tone.draft import Draft
-from core.tone.fixes.fixer import Fixer
 from core.tone.guards import Guards
 from core.tone.patterns import Parser
 from core.tone.rules import StructureRule, naming
@@ -22,10 +21,9 @@ class StructureDetector:
                     raise InputError(f"there is no structure named {rule.structure}")
         self._structures = [(rule, STRUCTURES[rule.structure]) for rule in rules]
         self._guards = Guards(rules, parser, allow)
-        self._fixer = Fixer(rules, parser)
 
     def detect(self, drafts: Sequence[Draft]) -> Iterable[Iterable[Finding]]:
-        return (self._fixer.with_fixes(draft, self._findings(draft)) for draft in drafts)
+        return map(self._findings, drafts)
 
     def _findings(self, draft: Draft) -> Iterator[Finding]:
         context = None

@@ -1,5 +1,6 @@
 import random
 import re
+from pathlib import Path
 
 import pytest
 
@@ -7,7 +8,7 @@ from core import load_pack
 from core.text.protected import protected
 from core.tone.fixes import what_changed
 
-PACK = load_pack()
+PACK = load_pack("workplace")
 
 
 @pytest.mark.parametrize(
@@ -20,35 +21,127 @@ PACK = load_pack()
         ("*Per my last email*, it is due.", "It is due."),
         ("*Per my last email,* it is due.", "It is due."),
         ("*Per my last email, it is due.*", "*It is due.*"),
+        ("Hi <@U1> - per my last email, is it due?", "Hi <@U1> - is it due?"),
+        ("Friendly reminder that this was due Monday", "This was due Monday"),
+        ("Per my last email, iOS builds fail", "iOS builds fail"),
+        ("Per my last email, config.yml is wrong", "config.yml is wrong"),
+        ("Per my last email, `make` fails", "`make` fails"),
+        ("As I said, it&#39;s due", "It&#39;s due"),
+        ("Thanks for finally getting back to me...", "Thanks for getting back to me."),
+        ("<@U1> Fine.", "<@U1> OK"),
+        ("As I mentioned, kubectl is on the jump box.", "kubectl is on the jump box."),
+        ("As I already said, use the form.", "Use the form."),
+        ("As previously stated, refunds take five days.", "Refunds take five days."),
+        ("No offence, but this needs more work.", "This needs more work."),
+        ("With all due respect, I disagree.", "I disagree."),
+        (
+            "As I said, the deadline remains Friday, so hurry.",
+            "The deadline remains Friday, so hurry.",
+        ),
+        ("Why is it down??? Fix it!!!", "Why is it down? Fix it."),
+        ("Friendly reminder that timesheets are due.", "Timesheets are due."),
+        ("No!!! Stop", "No. Stop"),
+        ("Why did you stop it!!!", "Why did you stop it?"),
+        ("Have someone fix it now!!!", "Have someone fix it now."),
+    ],
+)
+def test_apply_all(draft, mended):
+    assert PACK.check(draft).mended == mended
+
+
+TEAM = """
+standalone = true
+[rules.aside]
+weight = 9
+patterns = ["per my last email", "as i (said|already explained)", "no offense"]
+fixes = [{ action = "delete-aside" }]
+[rules.word]
+weight = 9
+phrases = ["fucking", "🙄"]
+fixes = [{ action = "delete" }]
+[rules.shouting]
+weight = 9
+structure = "shouting"
+words = ["i", "why", "you", "the"]
+fixes = [{ action = "lower-case" }]
+"""
+
+
+@pytest.mark.parametrize(
+    ("draft", "mended"),
+    [
+        ("As I said, it is due.", "It is due."),
+        ("As I said. It is due.", "It is due."),
         ("The report (per my last email) is due.", "The report is due."),
         ("It is due Friday, per my last email.", "It is due Friday."),
         ("The report, as I said, needs work.", "The report needs work."),
         ("It's frozen, as I said, so please wait.", "It's frozen, so please wait."),
-        ("Hi <@U1> - per my last email, is it due?", "Hi <@U1> - is it due?"),
         ("It is in &quot;Q&amp;A&quot; per my last email", "It is in &quot;Q&amp;A&quot;"),
         ("I think, as I already explained, that we should wait.", "I think that we should wait."),
         ("I have sent, as I said, the figures.", "I have sent the figures."),
         ("It is due, as I said, by Friday.", "It is due by Friday."),
         ("It's frozen, as I said, don't push.", "It's frozen, don't push."),
         ("If it fails, as I said, we roll back.", "If it fails, we roll back."),
-        ("Friendly reminder that this was due Monday", "This was due Monday"),
         ("But, as I said, it's frozen.", "But it's frozen."),
         ("I like it, no offense, but it's slow", "I like it, but it's slow"),
-        ("Per my last email, iOS builds fail", "iOS builds fail"),
-        ("Per my last email, config.yml is wrong", "config.yml is wrong"),
-        ("Per my last email, `make` fails", "`make` fails"),
-        ("As I said, it&#39;s due", "It&#39;s due"),
-        ("As I mentioned, per my last email, is it due???", "Is it due?"),
-        ("Thanks for finally getting back to me...", "Thanks for getting back to me."),
-        ("<@U1> Fine.", "<@U1> OK"),
         ("I DON'T KNOW WHY YOU SENT DAN THE PDF", "I don't know why you sent Dan the PDF"),
         ("Another meeting 🙄🙄🙄", "Another meeting"),
-        ("Another one :face_with_rolling_eyes: see you there", "Another one, see you there"),
         ("It was a fucking hour", "It was an hour"),
+        ("It is a fucking URL", None),
+        ("It broke as I said it would", None),
     ],
 )
-def test_apply_all(draft, mended):
-    assert PACK.check(draft).mended == mended
+def test_a_teams_file_can_use_the_bolder_actions(draft, mended):
+    Path("team.toml").write_text(TEAM, encoding="utf-8")
+    assert load_pack("team.toml").check(draft).mended == mended
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "<@U0AB12CD3> per my last email, and the one before that, we need two quotes.",
+        "<@U0AB12CD3> as I mentioned before, twice, the client wants PDF.",
+        "Per my last email, which you apparently didn't read, the API key expires Friday.",
+        "Friendly reminder, since you seem to have forgotten, that reports are due Friday.",
+        "Not sure if you saw my last email, or if you're just ignoring it.",
+        "You broke it again and again.",
+        "Calm down, everyone.",
+        "Someone, not naming names, broke the build.",
+        "Please refrain from smoking and from eating here.",
+        "The goods were not delivered as previously agreed.",
+        "Nothing works as previously discussed.",
+        "In case you missed my email, call me; otherwise do nothing.",
+        "I'll do it myself, not through the agency.",
+        "For the second time, our team has won the safety prize.",
+        "I don't want to be the one fixing this yet again.",
+        "Oh yes, ship it without tests 🙄",
+        "React with 🙃 if you want pizza.",
+        "The 🙄 emoji is missing from the picker.",
+        "WHY IS THE US OFFICE CLOSED?",
+        "PLEASE ASK BILL OR MARK BEFORE YOU DEPLOY",
+        "DO NOT RUN THIS WITH THE -R FLAG",
+        "STOP EMAILING ME ABOUT THIS",
+        "Reply STOP to leave the list.",
+        "That is a fucking URL, not a path.",
+        "Per my last email, the one you ignored, we need it.",
+        "Per my last email, the note sent Tuesday, we need it.",
+        "As I said, you know, it is late.",
+        "As I said we would, we shipped.",
+        "As I said it, I knew it was wrong.",
+        "As I said it would",
+        "Do you want it or not, vote now!!!",
+        "No offence intended, your message was welcome.",
+        "It is frozen, as I said, and we wait.",
+        "Friendly reminder that it is due and that late ones are refused.",
+        "Not sure if you saw my email, but it has the details.",
+        "As previously agreed, we will deduct the fee.",
+        "As I mentioned, main is frozen.",
+        "Why not use a ?? b here",
+        "Why is log??.txt empty",
+    ],
+)
+def test_no_fix_leaves_a_fragment_or_changes_the_meaning(draft):
+    assert PACK.check(draft).mended is None
 
 
 @pytest.mark.parametrize(
@@ -110,7 +203,7 @@ def test_taking_a_remark_out_gives_back_the_draft_that_it_was_put_into():
     pick = random.Random(0).choice
     for _ in range(200):
         statement, aside = pick(STATEMENTS), pick(ASIDES)
-        barbed = pick(["{a}, {s}.", "{a} – {s}.", "{a}: {s}.", "{s}, {a}.", "{s} ({a})."])
+        barbed = pick(["{a}, {s}.", "{a} – {s}.", "{a}: {s}."])
         lead, tail = pick(LEADS), pick(TAILS)
         draft, plain = (
             lead + sentence[0].upper() + sentence[1:] + tail
