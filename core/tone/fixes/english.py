@@ -48,8 +48,8 @@ def is_main_clause(words: Sequence[str], *, ends_sentence: bool) -> bool:
 
     `ends_sentence` says that no other clause follows, which rules out some doubts.
     """
-    if len(words) < _SHORTEST_CLAUSE - ends_sentence:
-        return False
+    if len(words) < (2 if ends_sentence else _SHORTEST_CLAUSE):
+        return ends_sentence and list(words) in (["yes"], ["no"])
     first, second = words[:2]
     if first in SUBJECTS or opens_a_question(words) or (first, second) == ("do", "not"):
         return True
