@@ -98,9 +98,9 @@ async def test_a_models_signal_has_its_kind_its_advice_and_a_way_out(stand_in):
 
 
 async def test_a_fix_too_long_for_a_button_is_left_to_apply_all(slack):
-    await checked(slack, "WE NEED THE REPORT TODAY AND " * 100)
+    await checked(slack, "Is it done" + "?!" * 1_400)
     await slack.ana.press("apply_all_fixes")
-    assert in_box(slack.ana).startswith("We need the report today and we need")
+    assert in_box(slack.ana) == "Is it done?"
 
 
 async def test_typed_markup_stays_as_typed(slack):
@@ -114,7 +114,7 @@ async def test_typed_markup_stays_as_typed(slack):
 
 
 async def test_the_limit_is_stated_and_nothing_is_cut(slack):
-    longest = ("Per my last email, 報告書 is late. " * 100)[:3_000]
+    longest = ("Per my last email, 報告書 is late. " * 93).ljust(3_000, "x")
     assert "fixes not shown" in words(await checked(slack, longest))
     dialog = await slack.ana.press("apply_all_fixes")
     assert "my last email" not in in_box(slack.ana)
