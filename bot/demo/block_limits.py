@@ -41,7 +41,7 @@ _KEYS = {
     "rich_text_input": ({"action_id"}, {"initial_value", "focus_on_load", "placeholder"}),
     "plain_text_input": (
         {"action_id"},
-        {"multiline", "max_length", "initial_value", "focus_on_load"},
+        {"multiline", "max_length", "initial_value", "focus_on_load", "placeholder"},
     ),
 }
 _MENTIONS = ("user", "usergroup", "channel", "broadcast", "canvas", "team", "message_mention")

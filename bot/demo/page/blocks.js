@@ -30,7 +30,7 @@ export function drawBlock(block, host) {
 
 // What the inputs under `root` hold, in the shape of Slack's `state.values`.
 export function valuesIn(root) {
-  const inputs = [...root.querySelectorAll(".editor, input:checked")];
+  const inputs = [...root.querySelectorAll(".editor, input[type=text], input:checked")];
   return Object.fromEntries(inputs.map((input) => input.state()));
 }
 
@@ -53,6 +53,21 @@ const CONTROLS = {
       });
     const choices = options.map((option) => el("label", {}, radio(option), option.text.text));
     return el("div", { role: "radiogroup" }, choices);
+  },
+
+  plain_text_input({ type, action_id, initial_value = "", max_length, placeholder }, { block_id, label }) {
+    const box = el("input", {
+      type: "text",
+      ariaLabel: label.text,
+      control: action_id,
+      value: initial_value,
+      placeholder: placeholder?.text ?? "",
+      ...(max_length && { maxLength: max_length }),
+      state: () => [block_id, { [action_id]: { type, value: box.value || null } }],
+      onkeydown: ({ key, isComposing }) =>
+        key === "Enter" && !isComposing ? box.closest("dialog")?.querySelector(".submit").click() : undefined,
+    });
+    return box;
   },
 
   rich_text_input({ type, action_id, initial_value }, { block_id, label }, host) {
