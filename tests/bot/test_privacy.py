@@ -13,18 +13,23 @@ from tests.harness import GENERAL, words
 MARK = "zqxmarkedzqx"
 
 
+@pytest.mark.parametrize("transport", ["socket", pytest.param("http", marks=pytest.mark.slow)])
 @pytest.mark.logs(errors=[StorageError, ValueError])
 async def test_no_text_reaches_the_database_or_the_log(
-    slack_either_way, capfd, monkeypatch, tmp_path
+    stand_in, transport, capfd, monkeypatch, tmp_path
 ):
-    slack = slack_either_way
+    slack = stand_in
+    monkeypatch.delenv("TONECHECK_RULES")  # the default pack, with its model
     monkeypatch.setattr(logging.root, "handlers", [])
     start_logging("debug")
     logging.root.setLevel(logging.DEBUG)  # libraries too, as no setting would allow
     logging.getLogger("slack_bolt").setLevel(logging.DEBUG)
     try:
-        await use_every_feature(slack)
-        await take_every_wrong_turn(slack, monkeypatch)
+        async with slack.bot(transport) as bot:
+            assert bot.scorer.own.uses_model
+            await use_every_feature(slack)
+            await take_every_wrong_turn(slack, monkeypatch)
+            stored = read_files(tmp_path)  # now, while SQLite still has its write-ahead log
     finally:
         logging.root.setLevel(logging.WARNING)
     log = "".join(capfd.readouterr())
@@ -36,10 +41,14 @@ async def test_no_text_reaches_the_database_or_the_log(
     ):
         assert expected in log
     assert MARK not in log and slack.bot_token not in log
-    stored = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+    stored += read_files(tmp_path)
     assert b"UANA" in stored
     assert MARK.encode() not in stored
     assert b"UCY" not in stored  # the replies' author
+
+
+def read_files(folder):
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
 
 
 async def use_every_feature(slack):
@@ -69,6 +78,7 @@ async def use_every_feature(slack):
     ana.close_dialog()
     await ana.open_home()
     for line in (
+        f"/tonecheck Some of us read the {MARK} before we approve it, but you do you.",
         f"/tonecheck --classic {text}",
         f"/tonecheck {text * 200}",
         f"/tonecheck {slack.link(thread, 0)}",
