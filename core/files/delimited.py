@@ -9,7 +9,6 @@ from typing import IO
 from core.errors import InputError
 from core.files.header import (
     HEAD,
-    MOST_COLUMNS,
     Cells,
     FileRow,
     FileTable,
@@ -18,7 +17,7 @@ from core.files.header import (
     no_such_column,
     steadiness,
 )
-from core.files.source import LONGEST_ROW, Choice, Notes, lines_of, too_long
+from core.files.source import LONGEST_ROW, MOST_COLUMNS, Choice, Notes, lines_of, too_long
 
 _DELIMITERS = ",;\t"
 _NO_DELIMITER = "\x1f"

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from statistics import median_low
 from typing import Any, NamedTuple
 
@@ -14,13 +14,13 @@ from core.files.source import Choice
 from core.wording import listed, quoted
 
 HEAD = 110  # rows to look at: a header may have 99 above it
-MOST_COLUMNS = 16_384  # as in Excel
 
 _MOST_LISTED = 100
 _PLAINLY_NAMES = {"id", "label"}
 # A name, and what stands under it in a workbook from Qualtrics or any file from SurveyMonkey.
 _SECOND_ROWS = {("startdate", "startdate"), ("responseid", "responseid"), ("respondentid", "")}
 _FIGURE = re.compile(r"\s*[-+]?\d[\d\s.,:/TZ+-]*")
+_YEAR = re.compile(r"\s*(?:19|20)\d\d(?:[-/](?:\d\d){1,2})?\s*")  # or 2025/26, or 2025-03
 
 Cells = Sequence[str]
 
@@ -85,18 +85,35 @@ def folded(name: str) -> str:
     return " ".join(plain.split()).strip("\"'")
 
 
-def find_header(head: Sequence[Cells], wanted: Sequence[str]) -> Header | None:
-    """The row that names every wanted column, unless it looks like data."""
+def find_header(
+    head: Sequence[Cells], wanted: Sequence[str], merged_under: Sequence[int] = ()
+) -> Header | None:
+    """Find the first row that names every wanted column and does not look like data.
+
+    `merged_under` gives, for each row of a workbook, how many more its merged cells join to it.
+    """
     lone = None
     for at, row in enumerate(head):
-        header = _header_at(head, at)
+        header = _header_at(head, at, merged_under[at] if merged_under else 0)
         if not (_filled(row) and all(map(header.positions, wanted))) or _is_data(head, at):
             continue
         if _filled(row) == 1:
             lone = lone or header  # it may yet prove to be a title that repeats a column's name
         elif not lone or (any(map(_filled, head[at + 1 :])) and not header.is_padded):
             return header
-    return lone
+    return lone or _split_header(head, wanted)
+
+
+def _split_header(head: Sequence[Cells], wanted: Sequence[str]) -> Header | None:
+    """Find names spread over two rows, as a CSV saved from a sheet with merged cells has them."""
+    for at, (upper, lower) in enumerate(pairwise(head)):
+        header = Header(list(upper), head[:at], [lower])
+        if not all(map(header.positions, wanted)) or _is_data(head, at):
+            continue
+        in_upper = [n for name in wanted for n in Header(header.names).positions(name)]
+        if in_upper and not any(_filled(lower[n : n + 1]) for n in in_upper):
+            return header
+    return None
 
 
 def no_such_column(head: Sequence[Cells], wanted: Sequence[str], choice: Choice) -> InputError:
@@ -137,9 +154,11 @@ def steadiness(head: Sequence[Cells]) -> float:
     return max((n for width, n in widths.items() if width > 1), default=0) / (widths.total() or 1)
 
 
-def _header_at(head: Sequence[Cells], at: int) -> Header:
+def _header_at(head: Sequence[Cells], at: int, merged_under: int = 0) -> Header:
     names, following = head[at], head[at + 1 : at + 3]
-    return Header(list(names), head[:at], following[: _survey_rows(names, following)])
+    return Header(
+        list(names), head[:at], following[: merged_under or _survey_rows(names, following)]
+    )
 
 
 def _survey_rows(names: Cells, following: Sequence[Cells]) -> int:
@@ -163,11 +182,20 @@ def _is_data(head: Sequence[Cells], at: int) -> bool:
     if not (above := [each for each in head[:at] if _filled(each) and not _is_a_detail(each)]):
         return False
     widest = max(map(_filled, above))
-    if widest > 1 and any(map(_FIGURE.fullmatch, row)):
+    if widest > 1 and _has_figures(row, head[at - 1]):
         return True
     if widest <= 2 and (not _filled(head[at - 1]) or _PLAINLY_NAMES & set(map(folded, row))):
         return False  # what is above is titles, or names with values
     return widest >= _filled(row) and (widest > 1 or len(above) > 1)
+
+
+def _has_figures(row: Cells, previous: Cells) -> bool:
+    """Whether a row holds numbers or dates, other than years that name columns."""
+    figures = [cell for cell in row if _FIGURE.fullmatch(cell)]
+    if not all(map(_YEAR.fullmatch, figures)):
+        return True
+    # A single year is data where the row above reaches as far right, as a header would.
+    return len(set(figures)) == 1 and _filled(previous[len(row) - 1 :]) > 0
 
 
 def _is_a_detail(row: Cells) -> bool:

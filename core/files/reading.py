@@ -1,6 +1,6 @@
 """Any number of files, of any kinds, read as messages, labels, examples or threads."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from itertools import groupby
@@ -11,13 +11,24 @@ from core.counting.export import SAMPLED, is_yes
 from core.counting.groups import refuse_people
 from core.counting.labels import Label
 from core.errors import InputError
+from core.files.archive import open_zip
 from core.files.header import FileRow, FileTable, folded
 from core.files.original import Original
 from core.files.slack_comments import Linker, add_comments
 from core.files.slack_export import Opener, SlackExport, holds_slack_messages
 from core.files.slack_posts import WORDLESS, ThreadListing, chosen_posts, threads_of
 from core.files.source import Choice, Notes, Source
-from core.files.tables import as_flag, as_label, as_name, as_text, as_written, converted, open_table
+from core.files.tables import (
+    TABLES,
+    as_flag,
+    as_label,
+    as_name,
+    as_text,
+    as_written,
+    converted,
+    open_table,
+)
+from core.wording import quoted
 
 STANDARD_INPUT = Path("-")
 
@@ -152,7 +163,7 @@ class Files:
         kinds = {path: self._is_export(path) for path in self.paths}
         for is_export, paths in groupby(self.paths, kinds.get):
             if is_export:
-                yield self._export(paths)
+                yield self._export(list(paths))
             else:
                 yield from (self._table(path, [self.choice.text]) for path in paths)
 
@@ -164,6 +175,7 @@ class Files:
     def _table(self, path: Path, wanted: Sequence[str]) -> AbstractContextManager[FileTable]:
         source = self._source(path)
         if _is_a_bundle(path):
+            self._refuse_zipped_table(path)
             raise InputError(
                 f"{path} is not a table. For a Slack export, label it with `tonecheck triage`, "
                 "and give the CSV that that exports."
@@ -173,7 +185,9 @@ class Files:
         return open_table(source, wanted, self.choice, self.notes)
 
     @contextmanager
-    def _export(self, paths: Iterable[Path]) -> Iterator[SlackExport]:
+    def _export(self, paths: Sequence[Path]) -> Iterator[SlackExport]:
+        for path in paths:
+            self._refuse_zipped_table(path)
         if folded(self.choice.text) != "text" or self.choice.sheet:
             raise InputError("A Slack export has no columns or sheets: use --channel or --thread.")
         with ExitStack() as stack:
@@ -181,6 +195,20 @@ class Files:
             for path in paths:
                 export.add(path, is_alone=len(self.paths) == 1)
             yield export
+
+    def _refuse_zipped_table(self, path: Path) -> None:
+        """Survey tools hand out a CSV in a zip, which would be taken for a broken Slack export."""
+        if path.suffix.lower() != ".zip":
+            return
+        with self._source(path).blamed(), self._opener(path) as file:
+            names = open_zip(file, "If it unpacks, give the folder instead.").namelist()
+        files = [each for each in map(Path, names) if not each.name.startswith(".")]
+        tables = [each.name for each in files if each.suffix.lower() in TABLES]
+        if tables and not any(each.suffix.lower() == ".json" for each in files):
+            raise InputError(
+                f"{path} holds {quoted(tables[0])}, and I read a zip only if it is a Slack "
+                "export. Unpack it, and give that file."
+            )
 
     def _source(self, path: Path) -> Source:
         name = "Standard input" if path == STANDARD_INPUT else str(path)

@@ -14,6 +14,9 @@ from core.text.markup import MAX_LENGTH
 from core.wording import counted, listed, quoted
 
 LONGEST_ROW = 50 * MAX_LENGTH  # room for escapes and other columns
+MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384  # as in Excel
+
+_IN_A_BLANK_ROW = ' \t\n,;"'
 
 
 @dataclass(frozen=True)
@@ -107,11 +110,19 @@ def without_mark(start: str) -> str:
 
 
 def lines_of(file: IO[str]) -> Iterator[str]:
+    """Yield a file's lines, refusing one that is too long or a flood of blank ones."""
+    blank = 0
     for number in count(1):
         if not (line := file.readline(LONGEST_ROW)):
             return
         if len(line) == LONGEST_ROW:
             raise too_long(f"line {number}")
+        blank += not line.strip(_IN_A_BLANK_ROW)
+        if blank - (number - blank) > MOST_ROWS:
+            raise InputError(
+                f"line {number}: blank lines may outnumber the others by {MOST_ROWS:,} at most. "
+                "Delete them."
+            )
         yield without_mark(line) if number == 1 else line
 
 

@@ -11,7 +11,6 @@ from core.counting.labels import Label
 from core.errors import InputError
 from core.files.delimited import read_delimited
 from core.files.header import (
-    MOST_COLUMNS,
     FileRow,
     FileTable,
     Header,
@@ -20,13 +19,14 @@ from core.files.header import (
     how_to_choose,
 )
 from core.files.json_stream import Document, objects_by_line
-from core.files.source import Choice, Notes, Source, lines_of
+from core.files.source import MOST_COLUMNS, Choice, Notes, Source, lines_of
 from core.text.markup import require_length
 from core.wording import quoted
 
 T = TypeVar("T")
 
 WORKBOOKS = (".xlsx", ".xlsm")
+TABLES = (".txt", ".csv", ".tsv", ".jsonl", ".ndjson", *WORKBOOKS)
 
 _FLAGS = {"1": True, "1.0": True, "true": True, "yes": True}
 _FLAGS |= {"0": False, "0.0": False, "false": False, "no": False}
@@ -41,7 +41,7 @@ def open_table(
         from core.files.workbook import read_workbook  # openpyxl is slow to import
 
         with source.blamed(), source.opener() as workbook:
-            yield read_workbook(workbook, wanted, choice, notes)
+            yield read_workbook(workbook, source.name, wanted, choice, notes)
         return
     with source.open_text(choice.encoding) as file:
         if choice.sheet:

@@ -1,36 +1,41 @@
-"""Excel workbooks, a row at a time.
+"""Find the table in an Excel workbook, and read it as a person sees it.
 
-openpyxl streams a sheet. calamine is faster, but lays out every cell up to the farthest one, and
-ends the process when a stray cell makes that too many.
+This streams a sheet. calamine is faster, but lays out every cell up to the farthest one, and ends
+the process when a stray cell makes that too many.
 """
 
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from datetime import datetime, time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
-from typing import IO, Any
+from typing import IO
+from zipfile import ZipFile
 
 from openpyxl.reader.excel import ExcelReader
-from openpyxl.styles.stylesheet import apply_stylesheet
-from openpyxl.utils.escape import unescape
+from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
+from openpyxl.worksheet._reader import WorkSheetParser
+from openpyxl.xml.constants import ARC_STYLE
+from openpyxl.xml.functions import fromstring
 
 from core.errors import InputError
 from core.files.archive import open_zip, require_unpackable
-from core.files.header import HEAD, FileRow, FileTable, find_header, folded, no_such_column
+from core.files.header import HEAD, FileRow, FileTable, Header, find_header, folded, no_such_column
+from core.files.sheet import Sheet, SheetRow
 from core.files.source import Choice, Notes
-from core.wording import listed, quoted
+from core.wording import counted, listed, quoted
 
 MOST_BYTES = 500_000_000
 
-_MOST_ROWS = 1_048_576  # as in Excel
 _SAVE_AGAIN = "Open it in a spreadsheet and save it as an Excel workbook, with no password."
+_STRICT_NAMESPACE = b"http://purl.oclc.org/ooxml/spreadsheetml/main"
+_EAST_ASIAN_DATES = dict.fromkeys([*range(27, 37), *range(50, 59)], "y")  # openpyxl lacks them
+_TALLEST_HEADER = 3
 
 
 def read_workbook(
-    file: IO[bytes], wanted: Sequence[str], choice: Choice, notes: Notes
+    file: IO[bytes], name: str, wanted: Sequence[str], choice: Choice, notes: Notes
 ) -> FileTable:
-    """The chosen sheet, or else the first that has the wanted columns."""
+    """Read the chosen sheet, or else the first that has the wanted columns."""
     sheets = _chosen(_sheets(file), choice.sheet)
     refusal = None
     for sheet in sheets:
@@ -39,77 +44,138 @@ def read_workbook(
         head = [row.cells for row in top]
         others = listed([quoted(each.title) for each in sheets if each is not sheet] or [""])
         hint = others and f" --sheet chooses another: {others}."
-        if header := find_header(head, wanted):
+        if header := find_header(head, wanted, [_rows_merged_under(row, sheet) for row in top]):
             notes.remarks += [f"Read the sheet {quoted(sheet.title)}.{hint}"] if hint else []
-            return FileTable(
-                header, (row for row in chain(top[header.height :], rows) if row.cells)
-            )
+            body = _filled_down(chain(top[header.height :], rows), sheet, header, choice)
+            return FileTable(header, _with_remarks(body, sheet, name, notes))
         if any(head):
             problem = no_such_column(head, wanted, choice)
             refusal = refusal or InputError(f"sheet {quoted(sheet.title)}, {problem}{hint}")
     raise refusal or no_such_column([], wanted, choice)
 
 
-def _sheets(file: IO[bytes]) -> list[Any]:
+def _sheets(file: IO[bytes]) -> list[Sheet]:
     members = open_zip(file, _SAVE_AGAIN).infolist()
     require_unpackable(members, MOST_BYTES)
     with _as_a_workbook():
-        # Not `load_workbook`, which gives up over properties, names or colours that it dislikes.
-        reader = ExcelReader(file, read_only=True, data_only=True, keep_links=False)
+        # Not `load_workbook`, which gives up over properties, names or styles that it dislikes.
+        reader = ExcelReader(file, read_only=True, keep_links=False)
+        _refuse_strict(reader.archive)
         reader.read_manifest()
         reader.read_strings()
         reader.read_workbook()
-        with suppress(TypeError, ValueError, IndexError):
-            apply_stylesheet(reader.archive, reader.wb)  # it tells dates from numbers
-        reader.read_worksheets()
-    if not reader.wb.worksheets:
+        formats = _number_formats(reader.archive)
+        cell_parser = WorkSheetParser(
+            file,  # unused: it is given one cell at a time
+            reader.shared_strings,
+            data_only=True,
+            epoch=reader.wb.epoch,
+            date_formats={at for at, code in enumerate(formats) if is_date_format(code)},
+            timedelta_formats={at for at, code in enumerate(formats) if is_timedelta_format(code)},
+        )
+        # A program that cannot calculate saves 0 for each formula, and asks Excel to do it.
+        zeros = b'fullCalcOnLoad="1"' in reader.archive.read(reader.parser.workbook_part_name)
+        sheets = [
+            Sheet(tab.name, tab.state == "visible", reader.archive, link.target, cell_parser, zeros)
+            for tab, link in reader.parser.find_sheets()
+            if "chartsheet" not in link.Type
+        ]
+    if not sheets:
         raise InputError(f"as a workbook: it has no sheets that I can read. {_SAVE_AGAIN}")
-    return list(reader.wb.worksheets)
+    return sheets
 
 
-def _chosen(sheets: list[Any], name: str | None) -> list[Any]:
+def _refuse_strict(archive: ZipFile) -> None:
+    part = "xl/workbook.xml"
+    if part in archive.namelist() and _STRICT_NAMESPACE in archive.read(part):
+        raise InputError(
+            "as a workbook: it was saved as Strict Open XML, which I cannot read. "
+            "In Excel, choose Save As and then “Excel Workbook (.xlsx)”."
+        )
+
+
+def _number_formats(archive: ZipFile) -> list[str]:
+    """List the number format of each cell style. Nothing else tells a date from a number."""
+    if ARC_STYLE not in archive.namelist():
+        return []
+    styles = fromstring(archive.read(ARC_STYLE))
+    codes = {str(key): code for key, code in {**_EAST_ASIAN_DATES, **BUILTIN_FORMATS}.items()}
+    for custom in styles.iterfind("{*}numFmts/{*}numFmt"):
+        codes[custom.get("numFmtId", "")] = custom.get("formatCode", "")
+    return [codes.get(xf.get("numFmtId", ""), "") for xf in styles.iterfind("{*}cellXfs/{*}xf")]
+
+
+def _chosen(sheets: list[Sheet], name: str | None) -> list[Sheet]:
     if name is None:
-        return [sheet for sheet in sheets if sheet.sheet_state == "visible"] or sheets
+        return [sheet for sheet in sheets if sheet.is_visible] or sheets
     if named := [sheet for sheet in sheets if folded(sheet.title) == folded(name)]:
         return named
     names = listed(quoted(sheet.title) for sheet in sheets)
     raise InputError(f"among its sheets: none is named {quoted(name)}. It has {names}.")
 
 
-def _rows(sheet: Any) -> Iterator[FileRow]:
-    sheet.reset_dimensions()  # some programs state one cell, and some the whole grid
-    rows = enumerate(sheet.iter_rows(values_only=True), 1)
+def _rows(sheet: Sheet) -> Iterator[SheetRow]:
+    """Yield a sheet's rows. Near the top, blank ones are put back: they help to find the header."""
+    rows, last = sheet.rows(), 0
     while True:
-        with _as_a_workbook():
-            batch = [(number, _cells(values)) for number, values in islice(rows, HEAD)]
+        with _as_a_workbook():  # around a batch, since warnings must not stay off across a yield
+            batch = list(islice(rows, HEAD))
         if not batch:
             return
-        if batch[-1][0] > _MOST_ROWS:
-            raise InputError(f"as a workbook: a sheet may have {_MOST_ROWS:,} rows at most.")
-        yield from (FileRow(f"row {number}", cells) for number, cells in batch)
+        for row in batch:
+            yield from (SheetRow(n, []) for n in range(last + 1, min(row.number, HEAD + 1)))
+            yield row
+            last = row.number
 
 
-def _cells(values: Sequence[object]) -> list[str]:
-    """Up to the last value: one formatted cell can stretch a row to thousands."""
-    filled = {at: _as_shown(value) for at, value in enumerate(values) if value is not None}
-    cells = [""] * (max(filled, default=-1) + 1)
-    for at, text in filled.items():
-        cells[at] = text
-    return cells
+def _rows_merged_under(row: SheetRow, sheet: Sheet) -> int:
+    """Count the rows that merged cells join to this one, if together they could be a header."""
+    under = max(sheet.merged_down.get(row.number, {}).values(), default=row.number) - row.number
+    return under if under < _TALLEST_HEADER else 0
 
 
-def _as_shown(value: object) -> str:
-    match value:
-        case str():
-            return unescape(value).replace("\r\n", "\n")  # Excel writes a return as `_x000D_`
-        case bool():
-            return str(value).upper()
-        case float():
-            return f"{value:.15g}"
-        case datetime() if value.time() == time():
-            return str(value.date())
-        case _:
-            return str(value)
+def _filled_down(
+    rows: Iterable[SheetRow], sheet: Sheet, header: Header, choice: Choice
+) -> Iterator[SheetRow]:
+    """Give a merged cell's value to each row that it covers, and drop blank rows.
+
+    A merged text is still one comment, so neither it nor its label is repeated.
+    """
+    texts = set(header.positions(choice.text))
+    comment = texts | set(header.positions(choice.label))
+    covering: dict[int, tuple[int, str]] = {}  # by position: the last row, and the value
+    for row in rows:
+        if not (cells := row.cells):
+            continue
+        covering = {at: each for at, each in covering.items() if row.number <= each[0]}
+        for at in covering.keys() - (comment if texts & covering.keys() else ()):
+            cells += [""] * (at + 1 - len(cells))
+            cells[at] = covering[at][1]
+        for at, last in sheet.merged_down.get(row.number, {}).items():
+            if at < len(cells):
+                covering[at] = last, cells[at]
+        yield row
+
+
+def _with_remarks(
+    rows: Iterable[SheetRow], sheet: Sheet, name: str, notes: Notes
+) -> Iterator[FileRow]:
+    """Yield the rows, and then note where they differ from what a spreadsheet shows."""
+    hidden = 0
+    for row in rows:
+        hidden += row.is_hidden
+        yield FileRow(f"row {row.number}", row.cells)
+    if hidden:
+        notes.remarks.append(
+            f"{name} has {counted(hidden, 'hidden row')}, which I read with the rest. To read "
+            "only what a filter shows, copy the visible rows to a new sheet."
+        )
+    if unsaved := sheet.unsaved_formulas:
+        notes.remarks.append(
+            f"{name} has {counted(len(unsaved), 'formula')} with no saved value, starting at "
+            f"{unsaved[0]}, which I read as empty. Open it in a spreadsheet, recalculate and save."
+        )
+    notes.remarks += [f"Left out the Total Row of {name}, row {n}." for n in sheet.total_rows]
 
 
 @contextmanager
@@ -117,7 +183,7 @@ def _as_a_workbook() -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):  # of formatting that it would not save
             yield
-    except MemoryError:
+    except (InputError, MemoryError):
         raise
     except Exception:  # on a damaged file, openpyxl raises whatever its parsing ran into
         raise InputError(f"as a workbook: it is damaged or misnamed. {_SAVE_AGAIN}") from None

@@ -33,3 +33,12 @@ def test_a_closed_standard_input(monkeypatch, capfd, arguments):
     with pytest.raises(SystemExit, match="2"):
         main()
     assert "it is closed" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("arguments", [["mood", "--x\x1b]0;x\x07"], ["x\x1b]0;x\x07"]])
+def test_a_usage_error_passes_no_escape_code_to_the_terminal(monkeypatch, capfd, arguments):
+    monkeypatch.setattr(sys, "argv", ["tonecheck", *arguments])
+    with pytest.raises(SystemExit, match="2"):
+        main()
+    said = capfd.readouterr().err
+    assert "No such" in said and "\x1b]" not in said and "\x07" not in said

@@ -133,6 +133,7 @@ def test_whatever_a_spreadsheet_writes_reads_back(texts, delimiter):
         ("answer,type\nNo.,text\nYes,text", "“answer” and “type”"),
         ("answer,score\nGood,5\ntext,none\nBad,1", "“answer” and “score”"),
         (",answer,type\n0,No.,text\n1,Yes,text", "“answer” and “type”"),
+        (",answer,type\n2024,No.,text\n2025,Yes,text", "“answer” and “type”"),
         ("answer,type\nYes,list\n\n7,text\nNo,list", "“answer” and “type”"),
         ('id,answer\n1,"Plain\ntext\nplease"\n2,No', "“id” and “answer”"),
         ("id;answer\n1;Call,text,or write\n2;No\n3;Yes", "“id” and “answer”"),
@@ -164,12 +165,27 @@ MONKEY = "Respondent ID,Why?,\n,Response,Other (please specify)\n"
         ('Timestamp,Team,"What’s wrong,\nif anything? "\n', "what's wrong, if anything?"),
         ("Timestamp,Why?,Why?\n", "Why?#2"),
         ("Feedback,,\nid,team,Feedback\n", "Feedback"),
+        ("Staff survey,March\nTeam,2024,2025\n", "2025"),
+        ("Staff survey,March\n\nTeam,2025/26,Why?\n", "Why?"),
         ("Exported by,Ana\nOn,Monday\nid,team,Content\n", "content"),
     ],
 )
 def test_survey_tools_headers(top, column):
     content = f"{top}1,Sales,Fine.\n2,Design,\n3,Sales,Good\n"
     assert read_messages(saved("a.csv", content), column=column) == ["Fine.", "Good"]
+
+
+def test_a_header_over_two_rows_as_a_sheet_with_merged_cells_saves_it():
+    files = Files([saved("a.csv", "team,Answer,\n,text,label\nSales,Good,positive")])
+    assert [row[:2] for row in files.labelled_rows("team")] == [("Sales", "positive")]
+
+
+@pytest.mark.parametrize("blank", ["", ",,"])
+def test_a_flood_of_blank_lines_is_refused(blank, monkeypatch):
+    monkeypatch.setattr("core.files.source.MOST_ROWS", 10)
+    assert len(read_messages(saved("a.csv", "text,a,b\n" + f"x,,\n{blank}\n" * 50))) == 50
+    with pytest.raises(InputError, match="line 13: blank lines"):
+        read_messages(saved("a.csv", "text,a,b\n" + f"{blank}\n" * 50))
 
 
 def test_an_answer_that_repeats_the_header_is_still_an_answer():

@@ -1,3 +1,5 @@
+import re
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -5,7 +7,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
+from openpyxl.worksheet.table import Table
 
 from core import InputError
 from core.files.reading import Files
@@ -39,10 +42,158 @@ def messages(**choice):
     return list(Files([PATH], Choice(**choice)).messages())
 
 
+@contextmanager
+def edited(rows):
+    saved(Answers=rows)
+    book = load_workbook(PATH)
+    yield book.active
+    book.save(PATH)
+
+
+def merged(rows, *ranges):
+    with edited(rows) as sheet:
+        for cells in ranges:
+            sheet.merge_cells(cells)
+
+
+def labels(by=None):
+    """Each row's group and label, and what the reader remarked on."""
+    files = Files([PATH])
+    return [row[:2] for row in files.labelled_rows(by)], " ".join(files.notes)
+
+
 def test_cells_read_as_a_person_sees_them():
     values = ["One_x000D_\ntwo", 7, 0.1 + 0.2, True, datetime(2024, 3, 1), None, "é🎉"]
     saved(Answers=[["Survey"], [], [None, "id", "Text"], *([None, 1, each] for each in values)])
     assert messages() == ["One\ntwo", "7", "0.3", "TRUE", "2024-03-01", "é🎉"]
+
+
+def test_an_emoji_written_as_two_halves_is_one_character():
+    saved(Answers=[["text"], ["Sure _xD83D__xDE44_"], ["Half _xD83D_"]])
+    assert messages() == ["Sure 🙄", "Half \ufffd"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(b"</fills>", b"<fill/></fills>"), (b'<xf numFmtId="164"', b'<xf numFmtId="31"')],
+)
+def test_a_date_is_a_date_whatever_else_the_styles_hold(old, new):
+    saved(Answers=[["text"], [datetime(2026, 3, 4, 9, 30)]])
+    altered("xl/styles.xml", lambda xml: xml.replace(old, new))
+    assert messages() == ["2026-03-04 09:30:00"]
+
+
+def test_a_merged_team_or_label_applies_to_each_of_its_rows_and_no_others():
+    rows = [["A", "a", "positive"], [None, "b"], [None, "c", "neutral"], [None, "d"]]
+    merged([["team", "text", "label"], *rows], "A2:A4", "C2:C3")
+    expected = [("A", "positive"), ("A", "positive"), ("A", "neutral"), ("", None)]
+    assert labels("team") == (expected, "")
+
+
+def test_a_merged_text_is_one_comment():
+    rows = [["a", "positive", "pay"], [None, None, "hours"], ["b", "negative"], []]
+    merged([["text", "label", "topic"], *rows], "A2:A3", "B2:B3", "A4:A5", "B4:B5")
+    assert messages() == ["a", "b"]
+    assert [label for _, label in labels()[0]] == ["positive", "negative"]
+
+
+@pytest.mark.parametrize(
+    ("top", "ranges"),
+    [
+        ([["team", "Answer"], [None, "text", "label"]], ["A1:A2", "B1:C1"]),
+        ([["team", "text", "label"], [None, "in full"]], ["A1:A2", "C1:C2"]),
+        ([["Survey"], [], ["team", "May"], [None, "Q1"], [None, "text", "label"]], ["A3:A5"]),
+        ([["Survey"], [], ["team", "text", "label"]], ["A1:C2"]),
+    ],
+)
+def test_a_header_with_merged_cells(top, ranges):
+    merged([*top, ["Sales", "a", "positive"], [None, "b", "negative"]], *ranges)
+    assert labels("team") == ([("Sales", "positive"), ("", "negative")], "")
+    assert messages() == ["a", "b"]
+
+
+def test_a_banner_merged_down_the_side_hides_no_rows():
+    merged([["May", "text"], *([None, each] for each in "abc")], "A1:A4")
+    assert messages() == ["a", "b", "c"]
+
+
+def test_hidden_rows_are_read_and_mentioned():
+    with edited([["label"], ["positive"], ["negative"], ["neutral"]]) as sheet:
+        for number in (3, 4, 9):
+            sheet.row_dimensions[number].hidden = True
+    rows, notes = labels()
+    assert len(rows) == 3 and notes.startswith("a.xlsx has 2 hidden rows")
+
+
+def test_a_total_row_is_left_out_and_mentioned():
+    with edited([["text", "label"], ["a", "positive"], ["Total", 1], ["b", "skip"]]) as sheet:
+        sheet.add_table(Table(displayName="Answers", ref="A1:B3", totalsRowCount=1))
+    assert labels() == (
+        [("", "positive"), ("", "skip")],
+        "Left out the Total Row of a.xlsx, row 3.",
+    )
+    assert messages() == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "label", "is_unsaved"),
+    [
+        (b'<c r="B2"><f>X</f></c>', None, True),
+        (b'<c r="B2"><f>X</f><v/></c>', None, True),
+        (b'<c r="B2"><f>X</f><v>0</v></c>', None, True),
+        (b'<c r="B2" t="str"><f>X</f><v/></c>', None, False),
+        (b'<c r="B2" t="str"><f>X</f><v>skip</v></c>', "skip", False),
+    ],
+)
+def test_a_formula_with_no_saved_value_is_mentioned(cell, label, is_unsaved):
+    saved(Answers=[["text", "label"], ["a", "=Y"]])
+    altered(SHEET, lambda xml: re.sub(rb'<c r="B2".*?</c>', cell, xml))
+    rows, notes = labels()
+    assert rows == [("", label)]
+    assert ("1 formula with no saved value, starting at B2" in notes) == is_unsaved
+
+
+@settings(max_examples=10)
+@given(st.permutations(range(4)))
+def test_rows_and_cells_are_read_in_order_however_they_are_stored(order):
+    saved(Answers=[["id", "text"], [1, "a"], [2, "b"], [3, "c"]])
+
+    def shuffled(xml):
+        xml = re.sub(rb'(<c r="A.*?</c>)(<c r="B.*?</c>)', rb"\2\1", xml)
+        rows = re.findall(rb"<row .*?</row>", xml)
+        return xml.replace(b"".join(rows), b"".join(rows[at] for at in order))
+
+    altered(SHEET, shuffled)
+    assert messages() == ["a", "b", "c"]
+
+
+def test_strict_open_xml_is_named():
+    saved(Answers=[["text"], ["a"]])
+    usual, strict = (
+        b"schemas.openxmlformats.org/spreadsheetml/2006",
+        b"purl.oclc.org/ooxml/spreadsheetml",
+    )
+    altered("xl/workbook.xml", lambda xml: xml.replace(usual, strict))
+    with pytest.raises(InputError, match=r"Strict Open XML.*Save As"):
+        messages()
+
+
+@pytest.mark.parametrize(
+    ("rows", "after", "limit"),
+    [
+        (b"<row>" + b"<c/>" * 16_385 + b"</row>", b"", "a row may have 16,384 cells"),
+        (b'<row r="1048577"/>', b"", "a sheet may have 1,048,576 rows"),
+        (b"<row/>" * 9, b'<mergeCell ref="XFD2:XFD9"/>', "span 50,000 cells"),
+        (b'<row><c r="XFD1"><v>1</v></c></row>' * 9, b"", "span 50,000 cells"),
+    ],
+    ids=["cells", "rows", "merged", "spread"],
+)
+def test_a_sheet_past_a_limit_is_refused(rows, after, limit, monkeypatch):
+    monkeypatch.setattr("core.files.sheet._MOST_CELLS", 50_000)
+    saved(Answers=[["text"], ["a"]])
+    altered(SHEET, lambda xml: xml.replace(b"</sheetData>", rows + b"</sheetData>" + after))
+    with pytest.raises(InputError, match=limit):
+        messages()
 
 
 def test_a_column_still_to_be_filled_does_not_hide_the_header():
