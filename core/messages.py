@@ -5,6 +5,8 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
+from core.text.markup import escaped
+from core.text.rich_text import to_markup
 from core.threads import Message, Reaction, Thread, ThreadRef
 
 RawMessage = Mapping[str, Any]
@@ -12,6 +14,8 @@ RawMessage = Mapping[str, Any]
 _PEOPLES_SUBTYPES = (None, "thread_broadcast", "file_share", "me_message")
 _DELETED_SUBTYPES = ("tombstone", "message_deleted")
 _SLACK_ITSELF = ("USLACKBOT", "USLACK")
+# What Slack may put in `text` when a message's words are only in its blocks.
+_NO_WORDS = ("", "This message contains interactive elements", "This content can't be displayed")
 
 
 class LeftOut(StrEnum):
@@ -48,7 +52,7 @@ def message_from(raw: RawMessage, people: Container[str | None] = ()) -> Message
     return Message(
         ts=raw["ts"],
         author=raw.get("user") if is_by_a_person(raw, people) else None,
-        text=raw.get("text") or "",
+        text=_words(raw),
         edited_ts=(raw.get("edited") or {}).get("ts"),
         files=tuple((file or {}).get("name") or "a file" for file in raw.get("files") or ()),
         forwarded=tuple(_forwarded(raw.get("attachments") or ())),
@@ -63,6 +67,29 @@ def thread_from(
     ordered = (messages[ts] for ts in sorted(messages, key=Decimal) if ts != ref.ts)
     replies = (message_from(raw, people) for raw in ordered if is_by_a_person(raw, people))
     return Thread(ref, message_from(messages[ref.ts], people), tuple(replies))
+
+
+def _words(raw: RawMessage) -> str:
+    text: str = raw.get("text") or ""
+    if raw.get("blocks") and text.strip().removesuffix(".").replace("’", "'") in _NO_WORDS:
+        return "\n".join(filter(None, _words_in(raw["blocks"])))
+    return text
+
+
+def _words_in(blocks: Iterable[Any]) -> Iterator[str]:
+    """Yield the markup of each block or text object that holds prose. Buttons and images do not."""
+    for block in blocks:
+        match block:
+            case {"type": "rich_text"}:
+                yield to_markup(block)
+            case {"type": "section" | "header"}:
+                yield from _words_in([block.get("text"), *(block.get("fields") or ())])
+            case {"type": "context", "elements": list(elements)}:
+                yield from _words_in(elements)
+            case {"type": "mrkdwn", "text": str(markup)}:
+                yield markup
+            case {"type": "plain_text" | "markdown", "text": str(text)}:
+                yield escaped(text)
 
 
 def _forwarded(attachments: Iterable[Mapping[str, Any]]) -> Iterator[str]:

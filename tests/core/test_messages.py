@@ -36,6 +36,39 @@ def test_forwarded_words_are_shown_and_are_not_the_writers():
     assert "Fine" not in prose(message.whole)
 
 
+def rich_text(*parts):
+    elements = [
+        {"type": f"rich_text_{kind}", "elements": [{"type": "text", "text": text}]}
+        for kind, text in parts
+    ]
+    return {"type": "rich_text", "elements": elements}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [None, " ", "This message contains interactive elements.", "This content can’t be displayed."],
+)
+def test_words_come_from_the_blocks_where_the_text_has_none(text):
+    blocks = [
+        {"type": "header", "text": {"type": "plain_text", "text": "Q&A"}},
+        rich_text(("quote", "Theirs"), ("section", "Mine")),
+        {"type": "section", "fields": [{"type": "mrkdwn", "text": "*Also*"}]},
+        {"type": "context", "elements": [{"type": "image"}, {"type": "mrkdwn", "text": "too"}]},
+        {"type": "actions", "elements": [{"type": "button", "text": {"text": "Press"}}]},
+    ]
+    message = message_from({"ts": "1.0", "text": text, "blocks": blocks})
+    assert message.text == "Q&amp;A\n&gt; Theirs\nMine\n*Also*\ntoo"
+
+
+def test_a_text_with_words_stands_and_a_placeholder_does_not():
+    typed, placeholder = "Typed", "This content can't be displayed."
+    blocks = [rich_text(("section", "Drawn"))]
+    assert message_from({"ts": "1.0", "text": typed, "blocks": blocks}).text == typed
+    assert (
+        message_from({"ts": "1.0", "text": placeholder, "blocks": [{"type": "image"}]}).text == ""
+    )
+
+
 def test_reactions_are_names_and_counts():
     counts = {"eyes": 3, "+1": 2, "+1::skin-tone-4": 200}
     reactions = [{"name": name, "count": n, "users": ["U9"]} for name, n in counts.items()]
