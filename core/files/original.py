@@ -1,7 +1,7 @@
 """Files held whole, so that triage can give them back with their labels."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from core.files.header import FileTable, Header, folded
 from core.files.source import Choice, Notes
 from core.files.tables import as_label, as_text, as_written, converted
 from core.wording import counted, quoted
+
+AFTER_SAMPLE = "after_sample"  # the column that marks rows added since the sample was taken
 
 
 class _Column(NamedTuple):
@@ -73,11 +75,22 @@ class Original:
             self.comments += [Comment(text, label=label)] if text.strip() else []
 
     def labelled(
-        self, marks: Sequence[tuple[Label | None, bool]], *, is_a_sample: bool
+        self,
+        marks: Sequence[tuple[Label | None, bool]],
+        *,
+        is_a_sample: bool,
+        newer: Collection[int] = (),
     ) -> Iterator[Sequence[str]]:
-        """Every row, the header's too, given each comment's label and whether it was sampled."""
+        """Yield every row of the export, starting with its header.
+
+        `marks` has each comment's label, and whether it is in the sample. `newer` has the positions
+        of the comments that were added since the sample was taken.
+        """
         sampled = [_Column(SAMPLED)] if is_a_sample else []
-        columns = list(dict.fromkeys([*self._columns, self._labels, *sampled]))
+        marks_newer = newer or (is_a_sample and _Column(AFTER_SAMPLE) in self._columns)
+        after = [_Column(AFTER_SAMPLE)] if marks_newer else []
+        columns = list(dict.fromkeys([*self._columns, self._labels, *sampled, *after]))
+        newer = set(newer)
         yield from ([Kept(cell) for cell in row] for row in self._above)
         yield [Kept(column.name) for column in columns]
         for cells, at in [*((cells, None) for cells in self._below), *self._rows]:
@@ -85,6 +98,7 @@ class Original:
                 label, is_sampled = marks[at]
                 cells = {_LABEL: label or ""} | cells | {self._labels: label or ""}
                 cells |= dict.fromkeys(sampled, yes_or_no(is_sampled))
+                cells |= dict.fromkeys(after, yes_or_no(at in newer))
             yield [(str if each == _TEXT else Kept)(cells.get(each, "")) for each in columns]
 
     def _take_up(

@@ -13,7 +13,7 @@ from core.counting.labels import Label
 from core.errors import InputError
 from core.files.archive import open_zip
 from core.files.header import FileRow, FileTable, folded
-from core.files.original import Original
+from core.files.original import AFTER_SAMPLE, Original
 from core.files.slack_comments import Linker, add_comments
 from core.files.slack_export import Opener, SlackExport, holds_slack_messages
 from core.files.slack_posts import WORDLESS, ThreadListing, chosen_posts, threads_of
@@ -40,6 +40,7 @@ class LabelledRow(NamedTuple):
     label: Label | None
     is_sampled: bool
     reason: str = ""
+    is_newer: bool = False  # whether it was added after the sample was taken
 
 
 class _Unexplained(NamedTuple):
@@ -137,9 +138,9 @@ class Files:
         for row in _filled(table):
             if width != len(header.names):  # in JSON, a key may first appear on any row
                 width = len(header.names)
-                text_at, sampled_at, reason_at = (
+                text_at, sampled_at, newer_at, reason_at = (
                     next(iter(header.positions(name)), None)
-                    for name in (choice.text, SAMPLED, choice.reason)
+                    for name in (choice.text, SAMPLED, AFTER_SAMPLE, choice.reason)
                 )
                 if reason_at in (text_at, label_at) and not choice.reason_column:
                     reason_at = None
@@ -147,8 +148,9 @@ class Files:
             # A survey's unanswered question is nothing that could have been labelled.
             if label or text_at is None or as_written(row.at(text_at)).strip():
                 is_sampled = is_yes(as_written(row.at(sampled_at)))
+                is_newer = sampled_at is not None and is_yes(as_written(row.at(newer_at)))
                 group, reason = as_name(row.at(group_at)), as_name(row.at(reason_at))
-                yield LabelledRow(group, label, is_sampled, reason)
+                yield LabelledRow(group, label, is_sampled, reason, is_newer)
             else:
                 self.notes.left_out["empty"] += 1
 

@@ -242,6 +242,20 @@ def test_a_named_reason_column_must_exist_and_name_nobody(column, complaint):
         read_reasons(saved("a.csv", "label,author\nnegative,Ana"), reason_column=column)
 
 
+def test_rows_newer_than_a_sample_are_marked_and_read_back():
+    def exported(path, newer):
+        rows = (
+            Files([path])
+            .whole()
+            .labelled([(None, True), (None, False)], is_a_sample=True, newer=newer)
+        )
+        saved("b.csv", "\n".join(map(",".join, rows)))
+        return [row.is_newer for row in Files([Path("b.csv")]).labelled_rows()]
+
+    assert exported(saved("a.csv", "text\nOld\nNew"), newer=[1]) == [False, True]
+    assert exported(Path("b.csv"), newer=[]) == [False, False]
+
+
 def test_two_labels_on_a_row_are_not_one():
     with pytest.raises(InputError, match=r"line 1: .* is not a label"):
         read_labels(saved("a.jsonl", '{"label": ["positive", "negative"]}'))
