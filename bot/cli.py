@@ -81,12 +81,18 @@ def check(
 @app.command()
 @reads_files
 def rewrite(
-    files: FileOptions, text: Words = None, rules: Rules = None, as_json: Json = False
+    files: FileOptions,
+    text: Words = None,
+    rules: Rules = None,
+    ask_all: Annotated[
+        bool, typer.Option("--all", help="Also ask the rewriter about texts that score 0.")
+    ] = False,
+    as_json: Json = False,
 ) -> None:
     """Print a text with every fix applied, or as the rewriter has it where one is set."""
     from bot.terminal.rewrite import rewrite
 
-    rewrite(text or [], files, rules, as_json)
+    rewrite(text or [], files, rules, as_json, ask_all=ask_all)
 
 
 @app.command()

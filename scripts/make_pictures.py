@@ -42,7 +42,7 @@ async def mend_a_reply(page: Page) -> None:
     await page.mouse.move(0, 0)
     await page.screenshot(path=PICTURES / "demo.png")
     await button(dialog, "Apply all").click()
-    await expect(dialog).to_contain_text("Ready to copy")
+    await expect(dialog).to_contain_text("Reread before you send")
     await dialog.screenshot(path=PICTURES / "mended.png")
     await button(dialog, "Close").click()
 

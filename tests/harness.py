@@ -21,7 +21,7 @@ from bot.app import running
 from bot.cli import main
 from bot.demo.person import Person
 from bot.demo.stand_in import StandIn
-from bot.demo.workspace import BOT_ID, BOT_USER, Screen, Workspace
+from bot.demo.workspace import BOT_ID, BOT_USER, MockWorkspace, Screen
 from bot.settings import Settings
 
 SECRET = "test-signing-secret"
@@ -172,7 +172,7 @@ class Colleague(Person):
 
 class RecordingSlack(StandIn):
     def __init__(self, database_file):
-        super().__init__(Workspace())
+        super().__init__(MockWorkspace())
         self.database_file = database_file
         self.calls = []
         self.malformed = []

@@ -1,11 +1,13 @@
-"""A person at a Slack client: each thing they do, as the payload that Slack would send."""
+"""Simulates a person at a Slack client: each action sends the payload that Slack would."""
 
 import html
 import re
 import time
 
+from bot.demo.block_limits import has_mention
 from bot.demo.stand_in import StandIn
 from bot.demo.workspace import Json, Screen, new_id
+from core.errors import InputError
 
 _ADDRESS = re.compile(r"https?://(?:(?!&lt;|&gt;)[^\s|])+")
 
@@ -48,7 +50,7 @@ class Person:
         await self._interact("message_action", about | self._in_channel(channel) | self._stamp())
 
     async def global_shortcut(self, callback_id: str) -> None:
-        """It carries no channel, wherever it is used."""
+        """Use a global shortcut, whose payload names no channel."""
         await self._interact("shortcut", {"callback_id": callback_id} | self._stamp())
 
     async def act(self, surface: Json, action: Json, values: Json | None = None) -> None:
@@ -59,6 +61,7 @@ class Person:
             container |= {"thread_ts": surface["thread_ts"]} if surface["thread_ts"] else {}
             where = state | self._in_channel(surface["channel"], surface["ts"])
         else:
+            self._refuse_prefilled_mention(surface, values or {})
             container, where = {"type": "view", "view_id": surface["id"]}, {"view": surface | state}
         await self._interact(
             "block_actions", where | {"container": container, "actions": [self._stamp() | action]}
@@ -66,6 +69,7 @@ class Person:
 
     async def submit(self, values: Json) -> None:
         dialog = self.screen.dialog or {}
+        self._refuse_prefilled_mention(dialog, values)
         ack = await self._interact(
             "view_submission", {"view": dialog | {"state": {"values": values}}}
         )
@@ -99,11 +103,20 @@ class Person:
         """When Slack saw the click."""
         return time.time()
 
+    def _refuse_prefilled_mention(self, view: Json, values: Json) -> None:
+        """Fail in the client, unheard by the app, if an untouched input holds a mention."""
+        for block in view.get("blocks", []) if self._slack.refuses_prefilled_mentions else ():
+            box = block.get("element", {})
+            if has_mention(prefilled := box.get("initial_value")):
+                held = values.get(block["block_id"], {}).get(box["action_id"], {})
+                if held.get("rich_text_value", prefilled) == prefilled:
+                    raise InputError("We had some trouble connecting. Try again?")
+
     def _stamp(self) -> Json:
         return {"action_ts": f"{self.clock():.6f}"}
 
     def _organisation(self, key: str) -> Json:
-        """A command names it in a form's strings, and an interaction in an object."""
+        """The organisation's fields: flat strings in a command, an object in an interaction."""
         if not (id_ := self._slack.workspace.organisation):
             return {}
         if key == "enterprise_id":

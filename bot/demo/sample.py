@@ -4,7 +4,7 @@ import time
 from itertools import product
 from random import Random
 
-from bot.demo.workspace import BOT_USER, Screen, Workspace
+from bot.demo.workspace import BOT_USER, MockWorkspace, Screen
 
 CHANNEL = "CGENERAL"
 RATERS = {"URATERA": "Alex", "URATERB": "Sam"}
@@ -70,8 +70,8 @@ _PARKING = "Staff parking will cost £4 a day from Monday."
 _DAY = 24 * 60 * 60
 
 
-def sample_workspace() -> Workspace:
-    workspace = Workspace()
+def sample_workspace() -> MockWorkspace:
+    workspace = MockWorkspace()
     replies = _said(_REPLIES)
     ids = {name: f"U{name.upper()}" for name in ("Jo", "Pasted", *(name for name, _ in replies))}
     ids |= {name: user for user, name in RATERS.items()}

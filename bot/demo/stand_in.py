@@ -1,4 +1,4 @@
-"""The stand-in's side of the wire: the Web API, response URLs, uploads and Socket Mode."""
+"""A mock Slack server: the Web API, response URLs, uploads and Socket Mode."""
 
 import asyncio
 import json
@@ -10,7 +10,7 @@ from aiohttp import web
 
 from bot.demo.block_limits import check_message
 from bot.demo.web_api import WebApi
-from bot.demo.workspace import Json, RefusedError, Workspace, new_id
+from bot.demo.workspace import Json, MockWorkspace, RefusedError, new_id
 
 ACK_SECONDS = 3
 ACK_BYTES = 20_480  # Socket Mode drops a longer one
@@ -26,10 +26,12 @@ class _ResponseUrl:
 
 
 class StandIn:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: MockWorkspace) -> None:
         self.workspace = workspace
         self.api = WebApi(workspace, lambda file_id: f"{self.url}/upload/{file_id}")
         self.url = ""  # known once it listens
+        # Slack did in 2024 (slackapi/bolt-js#2266), and may still. Tests try it both ways.
+        self.refuses_prefilled_mentions = True
         self.bot_token = f"xoxb-{secrets.token_hex(16)}"
         self.app_token = f"xapp-{secrets.token_hex(16)}"
         self.response_urls: dict[str, _ResponseUrl] = {}

@@ -1,4 +1,4 @@
-"""The Web API methods that the bot uses, each behind the scope that Slack asks for."""
+"""Mocks of the Web API methods that the bot uses. Each needs the scope that Slack asks for."""
 
 import time
 from collections.abc import Callable
@@ -11,8 +11,8 @@ from bot.demo.workspace import (
     WORKSPACE_URL,
     Channel,
     Json,
+    MockWorkspace,
     RefusedError,
-    Workspace,
     new_id,
 )
 from bot.slack.manifest import SCOPES
@@ -21,7 +21,7 @@ _TRIGGER_SECONDS = 3
 
 
 class WebApi:
-    def __init__(self, workspace: Workspace, upload_url: Callable[[str], str]) -> None:
+    def __init__(self, workspace: MockWorkspace, upload_url: Callable[[str], str]) -> None:
         self.scopes = set(SCOPES)
         self.page_size = 100
         self._workspace = workspace
@@ -29,6 +29,7 @@ class WebApi:
         self._triggers: dict[str, tuple[str, float]] = {}
         self._methods: dict[str, tuple[str | None, Callable[[Json], Json]]] = {
             "auth.test": (None, self._auth_test),
+            "conversations.info": ("read", self._channel_info),
             "conversations.members": ("read", self._members),
             "conversations.replies": ("history", self._replies),
             "conversations.open": ("im:write", self._open_direct_message),
@@ -95,13 +96,22 @@ class WebApi:
         more = {"has_more": bool(cursor), "response_metadata": {"next_cursor": cursor}}
         return items[start:end], more
 
+    def _channel_info(self, arguments: Json) -> Json:
+        channel = self._channel(arguments["channel"], joined=False)
+        team = self._team_of(channel)
+        ids = {"context_team_id": team, "shared_team_ids": [team]}
+        return {"channel": {"id": channel.id, "name": channel.name} | ids}
+
+    def _team_of(self, channel: Channel) -> str:
+        return channel.team or self._workspace.team
+
     def _members(self, arguments: Json) -> Json:
         members = sorted(self._channel(arguments["channel"], joined=False).members)
         page, more = self._page(members, arguments)
         return {"members": page} | more
 
     def _channels_of(self, arguments: Json) -> Json:
-        """As in Slack, a private channel is listed only if the bot is in it too."""
+        """Lists one workspace's channels. As in Slack, a private one needs the bot in it too."""
         if self._workspace.organisation and not arguments.get("team_id"):
             raise RefusedError("missing_argument")
         private = "private_channel" in arguments.get("types", "")
@@ -109,6 +119,7 @@ class WebApi:
             {"id": each.id, "name": each.name}
             for each in self._workspace.channels.values()
             if arguments["user"] in each.members
+            and (not self._workspace.organisation or arguments["team_id"] == self._team_of(each))
             and (each.id[0] == "C" or (private and each.id[0] == "G" and BOT_USER in each.members))
         ]
         page, more = self._page(channels, arguments)

@@ -23,6 +23,7 @@ class Channel:
     members: set[str]
     is_archived: bool = False
     messages: dict[str, Json] = field(default_factory=dict)
+    team: str | None = None  # in an organisation, its workspace if that is not the stand-in's own
 
     def thread(self, ts: str) -> list[Json]:
         return [m for m in self.messages.values() if ts in (m["ts"], m.get("thread_ts"))]
@@ -38,7 +39,7 @@ class Screen:
     home: Json | None = None
 
 
-class Workspace:
+class MockWorkspace:
     def __init__(self, team: str = "TSTANDIN") -> None:
         self.team = team
         self.organisation: str | None = None  # set where the app is installed for all of one

@@ -5,6 +5,7 @@ import re
 from bot.dispatch.request import Request
 from bot.dispatch.responder import Responder
 from bot.dispatch.router import Router
+from bot.dispatch.waiting import with_notice_if_slow
 from bot.features import Feature
 from bot.services import Services
 from bot.slack.arguments import about_links, asks_for_help
@@ -15,7 +16,14 @@ from bot.views import blocks as b
 from bot.views.draft import draft_dialog
 from bot.views.help import tone_help
 from bot.views.state.draft import DraftState
-from bot.views.tone import conversation_card, draft_card, link_hint, paste_instead, received_card
+from bot.views.tone import (
+    chart_is_coming,
+    conversation_card,
+    draft_card,
+    link_hint,
+    paste_instead,
+    received_card,
+)
 from core.text.markup import require_length
 
 FEATURES = (Feature.DRAFTS, Feature.RECEIVED)
@@ -45,7 +53,10 @@ async def tone_command(request: Request, responder: Responder, services: Service
     if words <= _ASKING and (thread or any(map(is_slack_link, links))):
         responder.require(Feature.RECEIVED)
         rules, whole = "classic" if "classic" in words else rules, bool(words & _FOR_A_THREAD)
-        responder.after_ack(_check_linked(request, services, " ".join(links), rules, whole=whole))
+        work = _check_linked(request, services, " ".join(links), rules, whole=whole)
+        responder.after_ack(
+            with_notice_if_slow(work, responder, chart_is_coming()) if whole else work
+        )
         return None
     if not text.strip() and Feature.DRAFTS not in services.features:
         return tone_help(services.commands, services.features)
@@ -60,13 +71,14 @@ async def tone_command(request: Request, responder: Responder, services: Service
 async def _check_draft(
     request: Request, services: Services, text: str, rules: str | None, links: list[str]
 ) -> b.Card:
-    """`links` are those with hardly a word beside them, on which Clean would seem a verdict."""
+    """Scores a draft. If it is little but `links`, the card says that they were not opened."""
+    state = DraftState(rules=rules, rewriter=services.rewriter_host)
     result = await services.scorer.check(text, rules, request.user)
     if not links or result.cannot_tell:
-        return draft_card(result, rules)
+        return draft_card(result, state)
     can_score = Feature.RECEIVED in services.features and any(map(is_slack_link, links))
     hint = link_hint(services.commands.tone if can_score else None)
-    return b.notice(hint) if can_score and not result.score else draft_card(result, rules, hint)
+    return b.notice(hint) if can_score and not result.score else draft_card(result, state, hint)
 
 
 async def _check_linked(

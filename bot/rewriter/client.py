@@ -1,4 +1,4 @@
-"""The optional rewriter: an OpenAI-compatible server of the operator's, which is never believed."""
+"""The client for the operator's OpenAI-compatible server. Every rewrite is vetted before use."""
 
 import asyncio
 import re
@@ -9,30 +9,32 @@ from urllib.parse import urlsplit
 import aiohttp
 from pydantic import BaseModel, Field, ValidationError
 
+from bot.rewriter.prompt import messages_for
+from bot.rewriter.vetting import fault_in_text, fault_in_tone
 from bot.settings import RewriterSettings
 from core.errors import ToneCheckError
-from core.text.markup import prose, shown
-from core.tone.fixes import what_changed
 from core.tone.result import ToneResult
-from core.wording import quoted
+
+Checker = Callable[[str], Awaitable[ToneResult]]
 
 LONGEST = 4_000
 SECONDS = 30
 
 _AT_ONCE = 8
 _MOST_BYTES = 200_000
-_INSTRUCTIONS = (
-    "Rewrite the user's workplace message so that it is direct and courteous. Keep its meaning, "
-    "its requests and its facts, and add none. Copy exactly every figure, everything in <angle "
-    "brackets> and everything in `backticks`. Do not reply to the message. Give only the "
-    "rewritten message."
+_SPARE_TOKENS = 1_500  # beyond the draft's own length, for a model that thinks first
+# Some chat templates open the tag themselves, so the answer holds only its end. One that is
+# never closed runs to the end of the answer.
+_THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.DOTALL)
+_WRAPPINGS = (
+    re.compile(
+        r"[^\n]{0,60}\b(?:rewrit|revised|rephrased|version)[^\n]{0,60}:\**\n(.+)", re.DOTALL | re.I
+    ),
+    re.compile(r"```\w*\n((?:(?!```).)+)```", re.DOTALL),
+    re.compile(r'["“]([^"“”]+)["”]'),
 )
-_WRAPPING = re.compile(
-    r"\A\s*(?:<think>.*?</think>\s*)?(?:[^\n]{0,60}\brewrit[^\n]{0,60}:\n)?", re.DOTALL | re.I
-)
-_IN_QUOTES = re.compile(r'["“]([^"“”]+)["”]')
-_STEM = re.compile(r"\b[^\W\d_]{4}(?=[^\W\d_])")
-_REFUSALS = {
+_HTTP_ERRORS = {
+    400: "rejected the request (HTTP 400). Check TONECHECK_REWRITER_MODEL: Ollama always needs it",
     401: "refused its key (TONECHECK_REWRITER_KEY)",
     403: "refused its key (TONECHECK_REWRITER_KEY)",
     404: "knows no such model or address (TONECHECK_REWRITER_MODEL, TONECHECK_REWRITER_URL)",
@@ -49,6 +51,8 @@ class RewriterDownError(RewriteError):
 
 class _Message(BaseModel):
     content: str | None = None
+    reasoning_content: str | None = None  # llama.cpp and vLLM
+    reasoning: str | None = None  # Ollama
 
 
 class _Choice(BaseModel):
@@ -75,36 +79,26 @@ class Rewriter:
             return None
         return cls(url, settings.tonecheck_rewriter_model, settings.tonecheck_rewriter_key)
 
-    async def rewrite(
-        self, before: ToneResult, check: Callable[[str], Awaitable[ToneResult]]
-    ) -> ToneResult:
-        """The check of a rewrite that keeps the draft's facts and scores lower."""
-        if not before.score:
-            raise RewriteError("No rewrite could score lower than 0, so nothing was sent.")
-        if len(before.text) > LONGEST:
-            raise RewriteError(f"The rewriter takes {LONGEST:,} characters, so nothing was sent.")
-        choice = await self._ask(before.text, _advice(before))
-        text = _unwrapped(choice.message.content or "")
-        if fault := _fault(before.text, text, is_cut_off=choice.finish_reason == "length"):
-            raise _dropped(fault)
-        after = await check(text)
-        if not after.read:
-            raise _dropped("was not English prose")
-        if after.score >= before.score:
-            raise _dropped(f"scored no lower ({after.score}, against {before.score})")
-        return after
+    async def rewrite(self, draft: ToneResult, check: Checker) -> ToneResult:
+        """Returns the check of a rewrite that is fit to offer, or raises RewriteError."""
+        return await vetted(draft, await self.ask(draft), check)
 
-    async def probe(self) -> None:
-        await self._ask("As I said, the report is due today.")
-
-    async def _ask(self, text: str, advice: str = "") -> _Choice:
+    async def ask(self, draft: ToneResult) -> str:
+        """Returns the model's answer, not yet vetted, or raises RewriteError if it gave none."""
+        if len(draft.text) > LONGEST:
+            raise RewriteError(
+                f"The rewriter takes at most {LONGEST:,} characters, so nothing was sent."
+            )
         if self._room.locked():
             raise RewriteError("The rewriter is busy with other drafts. Try again in a minute.")
-        messages = [
-            {"role": "system", "content": _INSTRUCTIONS + advice},
-            {"role": "user", "content": text},
-        ]
-        question = {"messages": messages, "temperature": 0.2, "max_tokens": 500 + len(text) // 2}
+        question = {
+            "messages": messages_for(draft),
+            "temperature": 0.2,
+            "max_tokens": _SPARE_TOKENS + len(draft.text) // 2,
+        }
+        return _unwrapped(_without_thinking(await self._complete(question), draft.text), draft.text)
+
+    async def _complete(self, question: dict[str, object]) -> _Choice:
         try:
             async with self._room, asyncio.timeout(self.seconds):
                 return _Completion.model_validate_json(await self._post(question)).choices[0]
@@ -125,38 +119,52 @@ class Rewriter:
             allow_redirects=False,
         ) as response:
             if (status := response.status) != 200:
-                raise self._down(_REFUSALS.get(status, f"answered with HTTP status {status}"))
+                raise self._down(_HTTP_ERRORS.get(status, f"answered with HTTP status {status}"))
             body = b""
             async for chunk in response.content.iter_any():
                 if len(body := body + chunk) > _MOST_BYTES:
-                    raise self._down("answered at far too great a length")
+                    raise self._down("sent an answer that was far too long")
             return body
 
     def _down(self, what: str) -> RewriterDownError:
         return RewriterDownError(f"The rewriter at {self.host} {what}.")
 
 
-def _advice(result: ToneResult) -> str:
-    sharp = ", ".join(quoted(shown(signal.matched), 120) for signal in result.signals[:10])
-    return f" These words may read as sharp, so leave them out: {sharp}"
+async def vetted(draft: ToneResult, answer: str, check: Checker) -> ToneResult:
+    """Returns the check of an answer, or raises RewriteError with the reason to drop it."""
+    if fault := fault_in_text(draft.text, answer):
+        raise _dropped(fault)
+    if fault := fault_in_tone(draft, rewrite := await check(answer)):
+        raise _dropped(fault)
+    return rewrite
 
 
-def _unwrapped(answer: str) -> str:
-    """Without the reasoning, the preamble and the quotation marks that models put around it."""
-    text = _WRAPPING.sub("", answer).strip()
-    return inner[1] if (inner := _IN_QUOTES.fullmatch(text)) else text
+def _without_thinking(choice: _Choice, draft: str) -> str:
+    """The answer after any reasoning. Raises RewriteError if there is no whole answer."""
+    text = choice.message.content or ""
+    has_thought = bool(choice.message.reasoning_content or choice.message.reasoning)
+    if not _THINKING.search(draft):
+        text, cuts = _THINKING.subn("", text)
+        has_thought |= bool(cuts)
+    is_cut_off = choice.finish_reason == "length"
+    if has_thought and (is_cut_off or not text.strip()):
+        raise RewriteError(
+            "The rewriter's model used up its answer on thinking. Its operator can turn thinking "
+            "off, or choose a model that does not think first."
+        )
+    if is_cut_off:
+        raise _dropped("was cut off (the model ran on, or was still thinking)")
+    if not text.strip():
+        raise _dropped("was empty")
+    return text.strip()
 
 
-def _fault(before: str, after: str, *, is_cut_off: bool) -> str | None:
-    if is_cut_off or len(after) > 1.5 * len(before) + 120:
-        return "ran on far past the draft"
-    if not after:
-        return "was empty"
-    if change := what_changed(before, after):
-        return change
-    # A refusal, or a reply to the draft, scores 0 too. A short draft has too few words to tell.
-    old, new = (set(_STEM.findall(prose(text).lower())) for text in (before, after))
-    return "had nothing to do with the draft" if len(old) >= 3 and not old & new else None
+def _unwrapped(answer: str, draft: str) -> str:
+    """Removes a preamble, a code fence or quotation marks that the draft itself does not have."""
+    for wrapping in _WRAPPINGS:
+        if (found := wrapping.fullmatch(answer)) and not wrapping.fullmatch(draft.strip()):
+            answer = found[1].strip()
+    return answer
 
 
 def _dropped(fault: str) -> RewriteError:

@@ -58,6 +58,7 @@ class Dialog(StrEnum):
 
 class BlockId(StrEnum):
     DRAFT = "draft"
+    LEGEND = "legend"
     REWRITE = "rewrite"
     DENOMINATOR = "denominator"
     NOTICE = "notice"

@@ -1,4 +1,4 @@
-"""`tonecheck doctor`: each thing that `serve` needs, checked without changing any."""
+"""`tonecheck doctor`: checks each thing that `serve` needs, and changes nothing."""
 
 import asyncio
 import os
@@ -8,7 +8,8 @@ from pathlib import Path
 
 from rich.text import Text
 
-from bot.rewriter.client import Rewriter
+from bot.rewriter.client import RewriteError, Rewriter, vetted
+from bot.rewriter.vetting import is_refusal
 from bot.runtime.socket import SocketMode
 from bot.settings import Settings
 from bot.slack import client as slack
@@ -18,7 +19,8 @@ from bot.terminal.output import show, styled
 from core.errors import InputError, ToneCheckError
 from core.storage.database import Database
 from core.storage.store import Store
-from core.wording import counted, listed
+from core.tone.loading import load_pack
+from core.wording import counted, listed, quoted
 
 Check = Callable[[Settings], Awaitable[str]]
 
@@ -26,6 +28,11 @@ _OK, _NOTE, _FAILED = (
     styled("ok    ", "green"),
     styled("note  ", "yellow"),
     styled("FAILED", "bold red"),
+)
+_INVENTED_DRAFTS = (
+    "As I already said, the report is due today. Do you ever read your messages?",
+    "Must be nice to leave early while the rest of us finish the release. Please review my change.",
+    "The totals are wrong yet again. It's not rocket science. I need the new sheet by 3pm.",
 )
 
 
@@ -123,7 +130,27 @@ async def _app_token(settings: Settings) -> str:
 
 
 async def _rewriter(settings: Settings) -> str:
+    """Shows the rewrites of a few invented drafts, so that the operator can judge the model."""
     rewriter = Rewriter.from_settings(settings)
     assert rewriter
-    await rewriter.probe()
-    return f"{rewriter.host} answered a made-up sentence."
+    pack = load_pack("workplace")  # quick to load, and works even if the operator's rules do not
+    lines, offered, refused = [], 0, 0
+    for draft in map(pack.check, _INVENTED_DRAFTS):
+        answer = await rewriter.ask(draft)
+        refused += is_refusal(draft.text, answer)
+        lines += ["", f"Draft:   “{draft.text}”", f"Rewrite: {quoted(answer, 400)}"]
+        try:
+            await vetted(draft, answer, lambda text: asyncio.to_thread(pack.check, text))
+            offered += 1
+        except RewriteError as error:
+            lines.append(str(error))
+    rewrites = "".join(f"\n       {line}".rstrip(" ") for line in lines)
+    if refused == len(_INVENTED_DRAFTS):
+        raise RewriteError(f"{rewriter.host} refused every draft. Try another model.{rewrites}")
+    finding = (
+        f"{rewriter.host} answered {len(_INVENTED_DRAFTS)} invented drafts, and {offered} would be "
+        f"offered. Judge for yourself whether they keep the meaning.{rewrites}"
+    )
+    if not offered:
+        raise _Note(finding)
+    return finding

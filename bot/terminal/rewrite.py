@@ -1,4 +1,4 @@
-"""`tonecheck rewrite`."""
+"""`tonecheck rewrite`: applies a text's fixes, or asks the rewriter where there is one."""
 
 import asyncio
 from collections.abc import Sequence
@@ -12,43 +12,54 @@ from core.tone.engine import Pack
 from core.tone.result import ToneResult
 from core.wording import counted, listed
 
+_REREAD = {
+    "rules": "The wording that was fixed is gone. The rest needs a reread before you send it.",
+    "rewriter": "A model wrote this, so it needs a reread: it may not say what you meant.",
+}
 
-def rewrite(words: Sequence[str], files: FileOptions, rules: str | None, as_json: bool) -> None:
-    """Only the text goes to standard output, so that it can be piped on."""
+
+def rewrite(
+    words: Sequence[str], files: FileOptions, rules: str | None, as_json: bool, *, ask_all: bool
+) -> None:
+    """Prints each text as changed. All else goes to standard error, so that it can be piped on."""
     pack = RuleSettings.read().load_rules(rules)
-    mender = _Mender(pack, Rewriter.from_settings(RewriterSettings.read()))
+    mender = _Mender(pack, Rewriter.from_settings(RewriterSettings.read()), ask_all=ask_all)
 
-    def answer(before: ToneResult) -> ToneResult:
+    def answer(before: ToneResult) -> bool:
         after, by = mender.mend(before)
         if as_json:
             scores = {"score_before": before.score, "score_after": after.score}
             show_json({"text": before.text, "rewritten": after.text, "by": by} | scores)
         else:
             print(inert(after.text), flush=not files.file)
-        return after
-
-    def answer_one(text: str) -> None:
-        after = answer(before := pack.check(text))
-        if not as_json:
-            complain(_outcome(before, after))
+            if not files.file:
+                complain(_outcome(before, after, by))
+        return after is not before
 
     if not files.file:
-        each_text(words, files, "rewrite", answer_one)
+        each_text(words, files, "rewrite", lambda text: answer(pack.check(text)))
         return
-    changed = [answer(each) is not each for each in pack.check_many(file_messages(words, files))]
+    changed = [answer(each) for each in pack.check_many(file_messages(words, files))]
     if not as_json:
-        complain(f"Changed {sum(changed):,} of {counted(len(changed), 'message')}.")
+        reread = " Each needs a reread before it is sent." if any(changed) else ""
+        complain(f"Changed {sum(changed):,} of {counted(len(changed), 'message')}.{reread}")
 
 
 class _Mender:
-    def __init__(self, pack: Pack, rewriter: Rewriter | None) -> None:
+    """Changes a text with the rewriter, or with the rules' fixes if that gives nothing."""
+
+    def __init__(self, pack: Pack, rewriter: Rewriter | None, *, ask_all: bool) -> None:
         self._pack = pack
         self._rewriter = rewriter
+        self._ask_all = ask_all
         if rewriter:
-            complain(f"A text that scores above 0 goes to the rewriter at {rewriter.host}.")
+            which = "Every text" if ask_all else "A text that scores above 0"
+            complain(f"{which} goes to the rewriter at {rewriter.host}.")
+        elif ask_all:
+            complain("No rewriter is set (TONECHECK_REWRITER_URL), so --all changes nothing.")
 
     def mend(self, before: ToneResult) -> tuple[ToneResult, str]:
-        if self._rewriter and before.score:
+        if self._rewriter and (before.score or self._ask_all):
             try:
                 return asyncio.run(self._rewriter.rewrite(before, self._check)), "rewriter"
             except RewriteError as error:
@@ -61,12 +72,12 @@ class _Mender:
         return self._pack.check(text)
 
 
-def _outcome(before: ToneResult, after: ToneResult) -> str:
-    change = (
-        f"Unchanged. {before.headline}" if after is before else f"{before.score} → {after.score}"
-    )
-    outcome = f"{change} · {after.checked_with}"
-    if not after.signals:
-        return outcome
-    left = listed(signal.name for signal in after.signals)
-    return f"{outcome}\nNo fix for: {left}. `tonecheck check` has advice."
+def _outcome(before: ToneResult, after: ToneResult, by: str) -> str:
+    if after is before:
+        lines = [f"Unchanged. {before.headline} · {after.checked_with}"]
+    else:
+        lines = [f"{before.score} → {after.score} · {after.checked_with}", _REREAD[by]]
+    if after.signals:
+        left = listed(signal.name for signal in after.signals)
+        lines.append(f"Still marked: {left}. `tonecheck check` has advice.")
+    return "\n".join(lines)

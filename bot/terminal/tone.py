@@ -1,7 +1,7 @@
-"""`tonecheck check`. Each entry point returns the highest score that it saw."""
+"""`tonecheck check`. Its entry points return the highest score, for `--fail-above`."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from rich.text import Text
@@ -9,8 +9,9 @@ from rich.text import Text
 from bot.settings import RuleSettings
 from bot.terminal.options import FileOptions
 from bot.terminal.output import inert, one_line, show, show_json, styled
+from bot.terminal.progress import with_progress
 from bot.terminal.sources import each_text, file_messages, refuse_file_options
-from core.text.markup import marked, shown
+from core.text.markup import Span, marked, shown
 from core.tone.conversation import chart, trend_of
 from core.tone.engine import Pack
 from core.tone.result import LIMIT, MAX_SCORE, Signal, ToneResult, Verdict
@@ -44,8 +45,9 @@ def check_conversation(
     are_arguments = words and not files.file
     if are_arguments:
         refuse_file_options(files)
-    results = list(pack.check_many(words if are_arguments else file_messages(words, files)))
-    scores = [result.score for result in results]
+    messages = words if are_arguments else file_messages(words, files)
+    results = list(with_progress(pack.check_many(messages)))
+    scores = [None if result.cannot_tell else result.score for result in results]
     trend = trend_of(scores)
     for position, result in enumerate(results, 1):
         if as_json:
@@ -59,15 +61,20 @@ def check_conversation(
             print(_row(position, result))
     if not as_json:
         bars, caption = chart(scores, width=60)
-        show("", bars, styled(caption, "dim"), styled(f"{trend}.", "bold"))
+        unread = scores.count(None)
+        summary = f"{trend}." if unread < len(scores) else "Cannot tell the tone."
+        show("", bars, styled(caption, "dim"), styled(summary, "bold"))
+        if unread:
+            show(f"The trend leaves out {counted(unread, 'message')} that could not be read.")
         show(styled(results[0].checked_with, "dim"))
-    return max(scores)
+    return max(result.score for result in results)
 
 
 def _check_file(pack: Pack, words: Sequence[str], files: FileOptions, as_json: bool) -> int:
     highest = 0
     verdicts: Counter[str] = Counter()
-    for position, result in enumerate(pack.check_many(file_messages(words, files)), 1):
+    results = with_progress(pack.check_many(file_messages(words, files)))
+    for position, result in enumerate(results, 1):
         highest = max(highest, result.score)
         verdicts[_verdict(result)] += 1
         if as_json:
@@ -94,6 +101,7 @@ def _record(result: ToneResult) -> dict[str, Any]:
         "signals": list(map(_signal_record, result.signals)),
         "notice": result.notice,
         "read": result.read,
+        "unread_spans": result.unread_spans,
         "checked_with": result.checked_with,
     }
 
@@ -102,7 +110,8 @@ def _signal_record(signal: Signal) -> dict[str, Any]:
     keys = ["id", "name", "weight", "matched", "why", "instead", "spans"]
     keys += [] if signal.confidence is None else ["kind", "confidence"]
     fixes = [{"span": fix.span, "replacement": fix.replacement} for fix in signal.fixes]
-    return {key: getattr(signal, key) for key in keys} | {"fixes": fixes}
+    example = signal.example._asdict() if signal.example else None
+    return {key: getattr(signal, key) for key in keys} | {"fixes": fixes, "example": example}
 
 
 def _verdict(result: ToneResult) -> str:
@@ -122,23 +131,35 @@ def _show_card(result: ToneResult) -> None:
     if not result.cannot_tell:
         lines.append(styled(meter(result.score, MAX_SCORE), colour))
     if result.note:
-        lines.append(styled(result.note, "" if result.read else "yellow"))
+        is_all_read = result.read and not result.unread_spans
+        lines.append(styled(result.note, "" if is_all_read else "yellow"))
+    if result.read and result.unread_spans:
+        lines += (f"Not read: {quote}" for quote in _quotes(result, result.unread_spans))
     draft = Text().join(styled(text, "reverse" if is_marked else "") for text, is_marked in pieces)
     lines += ["", draft, ""]
     for signal in result.signals:
-        lines += [*_advice(signal), ""]
+        lines += [*_advice(signal, result), ""]
     if result.mended is not None:
-        lines += [styled("With every fix (tonecheck rewrite):", "bold"), shown(result.mended), ""]
+        lines += [
+            styled("With every fix (the rest still needs a reread):", "bold"),
+            shown(result.mended),
+            "",
+        ]
     show(*lines, styled(f"{result.sentiment} · {result.checked_with}\n{LIMIT}", "dim"))
 
 
-def _advice(signal: Signal) -> Iterator[str | Text]:
-    title = styled(f"+{signal.weight:<3}{signal.name}", "bold")
-    yield Text.assemble(title, f"  “{one_line(signal.matched)}”")
+def _quotes(result: ToneResult, spans: Iterable[Span]) -> list[str]:
+    return list(dict.fromkeys(f"“{one_line(span.of(result.text))}”" for span in spans))
+
+
+def _advice(signal: Signal, result: ToneResult) -> Iterator[str | Text]:
+    first, *others = _quotes(result, signal.spans)
+    yield Text.assemble(styled(f"+{signal.weight:<3}{signal.name}", "bold"), f"  {first}")
+    yield from (f"    Also: {quote}" for quote in others)
     yield f"    {signal.why}"
     yield f"    Instead: {signal.instead}"
     yield from (f"    Fix: {label}" for label in dict.fromkeys(fix.label for fix in signal.fixes))
-    if signal.fair and not signal.fixes:
-        yield f"    For example: “{signal.fair}”"
-    if signal.drop:
-        yield "    Or drop the sentence."
+    if not signal.fixes and (example := signal.example):
+        yield f"    Someone else's example: “{example.before}” → “{example.after}”"
+    elif not signal.fixes and signal.fair:
+        yield f"    Someone else's example: “{signal.fair}”"

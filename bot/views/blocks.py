@@ -1,4 +1,4 @@
-"""Block Kit, within its limits.
+"""Builders for Block Kit, which keep within Slack's limits.
 
 `mrkdwn` is for the bot's own words only. Whatever a person typed goes through `plain` or
 `rich`, where Slack gives no character a meaning.
@@ -25,7 +25,7 @@ _SLACK_ID = re.compile(r"[A-Z][A-Z0-9]{2,}")
 
 
 class Card(NamedTuple):
-    """`text` is what a notification or a screen reader gives in place of the blocks."""
+    """A private message. Notifications and screen readers use `text` in place of the blocks."""
 
     text: str
     blocks: list[Block]
@@ -69,7 +69,7 @@ def run(text: str, *styles: str) -> Block:
 
 
 def message_runs(markup: str, room: int = MAX_TEXT) -> list[Block]:
-    """A message as a reader sees it, in about `room` characters.
+    """Rich text runs that show a message as its readers see it, cut to about `room` characters.
 
     Slack draws the names of people and channels, and a workspace's own emoji. It notifies nobody
     of a mention in a dialog. Links and @channel stay text.
@@ -130,13 +130,16 @@ def local_time(moment: datetime) -> str:
 
 
 def notice(text: str, *buttons: Block) -> Card:
-    """A sentence or two, which may quote what the person typed."""
+    """A card of plain text, so it may safely quote what the person typed."""
     blocks = [{"type": "section", "text": plain(text)}]
     return Card(escaped(clipped(text, MAX_TEXT)), blocks + ([actions(*buttons)] if buttons else []))
 
 
 def with_notice(view: Block, card: Card) -> Block:
-    """An open dialog, with a card in place of the last: on top, but moving no labelling button."""
+    """Adds a card to an open dialog, in place of any earlier notice.
+
+    It goes on top, or just under the labelling buttons, which must not move under the pointer.
+    """
     top = [*card.blocks, divider()]
     named = [block | {"block_id": f"{BlockId.NOTICE}:{i}"} for i, block in enumerate(top)]
     rest = [block for block in view.get("blocks", []) if not _is(block, BlockId.NOTICE)]
@@ -146,19 +149,20 @@ def with_notice(view: Block, card: Card) -> Block:
 
 
 def with_card(view: Block, card: Card) -> Block:
-    """An open dialog, with a card in place of everything but its Back and Undo."""
+    """Replaces an open dialog's contents with a card, and keeps only its Back and Undo."""
     ways_back = [block for block in view.get("blocks", []) if _is(block, BlockId.WAYS_BACK)]
     return _refilled(view, ways_back + card.blocks)
 
 
 def while_waiting(view: Block) -> Block:
-    """An open dialog, cut down to its inputs. Slack keeps what is typed in them."""
+    """Cuts an open dialog down to its inputs and their legend. Slack keeps what is typed."""
     inputs = [
         block | {"element": {k: v for k, v in block["element"].items() if k != "initial_value"}}
         for block in view.get("blocks", [])
         if block["type"] == "input"
     ]
-    return _refilled(view, [*inputs, small_print("One moment…")])
+    legend = [block for block in view.get("blocks", []) if _is(block, BlockId.LEGEND)]
+    return _refilled(view, [*inputs, *legend, small_print("One moment…")])
 
 
 def _is(block: Block, block_id: BlockId) -> bool:

@@ -6,12 +6,15 @@ from bot.slack.ids import Action, BlockId, Dialog
 from bot.views import blocks as b
 from bot.views import findings
 from bot.views.state.draft import MAX_METADATA, DraftState, FixState
+from bot.views.state.placeholders import legend, with_placeholders
 from core.text.edits import TextEdit
 from core.text.rich_text import to_markup, to_rich_text
 from core.tone.result import Fix, Signal, ToneResult
 from core.wording import counted
 
 MAX_DRAFT = 3_000
+NO_FIX = "No fix applies to this text."
+REWRITER_CHANGED = "The rewriter has been changed or turned off, so nothing was sent."
 
 _FIXES_A_SIGNAL = 6  # ten signals then stay inside a dialog's hundred blocks
 
@@ -23,12 +26,15 @@ def draft_dialog(
     news: Sequence[b.Block] = (),
     rewriter: str | None = None,
 ) -> b.Block:
-    """`news` tells what came of the last press. `rewriter` is the host to offer Rewrite at."""
-    can_gain = not result or result.score
-    blocks = [_input(state), *([_rewrite(rewriter)] if rewriter and can_gain else []), *news]
+    """The dialog: the input, the result if there is one, and the text to copy.
+
+    `news` says what came of the last press. Rewrite is offered if `rewriter` names its host.
+    """
+    blocks = [_input(state), *legend(state.markup)]
+    blocks += [*([_rewrite(rewriter)] if rewriter else []), *news]
     if result:
         blocks += [*_advice(state, result), findings.footer(result)]
-        blocks += [b.divider(), *findings.to_copy(state.markup)]
+        blocks += [b.divider(), *findings.to_copy(state.markup, _copy_title(state))]
         state = state.but(last_score=result.score)
     submit = b.plain("Check" if state.last_score is None else "Check again")
     return b.modal(Dialog.DRAFT, "Tone check", blocks, state.metadata, submit=submit)
@@ -38,8 +44,16 @@ def said(text: str) -> list[b.Block]:
     return b.notice(text).blocks
 
 
+def asking(host: str, seconds: float) -> str:
+    return f"Asking {host} for a rewrite, for up to {seconds:g} seconds…"
+
+
+def no_rewrite(reason: str, draft: ToneResult) -> str:
+    return f"{reason} Your text is as it was{', and its fixes still apply' if draft.fixes else ''}."
+
+
 def typed_over(earlier: str | None = None) -> list[b.Block]:
-    """A press that would have lost typed words. Undo hands over what it would have put back."""
+    """Says that a press was ignored to save typed words. For Undo, it shows the earlier text."""
     told = said("You have typed over those words since, so your text is as you left it.")
     return told + (findings.to_copy(earlier, "Before the last change") if earlier else [])
 
@@ -51,12 +65,13 @@ def beyond_undo(earlier: str) -> list[b.Block]:
 
 
 def rewrite_offer(before: ToneResult, after: ToneResult) -> list[b.Block]:
-    """It stands beside the draft, since the writer may have gone on typing while they waited."""
+    """Shows a rewrite beside the draft, since the writer may have typed more while waiting."""
     use = b.button("Use this", Action.USE_REWRITE, style="primary")
     return [
         b.section(f"*A rewrite*, which scores {after.score} against {before.score}", accessory=use),
         to_rich_text(after.text) | {"block_id": BlockId.REWRITE},
-        b.small_print("A model wrote this. Read it: it may not say what you meant."),
+        *findings.still_marked(after),
+        b.small_print(findings.REREAD_REWRITE),
         b.divider(),
     ]
 
@@ -69,19 +84,25 @@ def offered_rewrite(view: b.Block) -> str:
 def _input(state: DraftState) -> b.Block:
     box = {"type": "rich_text_input", "action_id": BlockId.DRAFT, "focus_on_load": True}
     hint = f"Up to {MAX_DRAFT:,} characters. Only you see this, and nothing is stored or posted."
+    if state.markup:
+        box["initial_value"] = to_rich_text(with_placeholders(state.markup))
     return {
         "type": "input",
         "block_id": state.block_id,
         "label": b.plain("Your text"),
-        "element": box | ({"initial_value": to_rich_text(state.markup)} if state.markup else {}),
+        "element": box,
         "hint": b.plain(hint),
     }
+
+
+def _copy_title(state: DraftState) -> str:
+    return findings.TO_COPY + (", without its underlining" if state.was_underlined else "")
 
 
 def _advice(state: DraftState, result: ToneResult) -> list[b.Block]:
     # Undo has a place of its own, so that a second click on Apply all cannot land on it.
     undo = {"accessory": b.button("Undo", Action.UNDO_DRAFT)} if state.history else {}
-    blocks = findings.headline(result, state.last_score, **undo)
+    blocks = findings.headline(result, state.last_score, state.changed_by, **undo)
     if result.mended:
         blocks.append(b.actions(b.button("Apply all", Action.APPLY_ALL_FIXES, style="primary")))
     if result.signals:
@@ -90,9 +111,7 @@ def _advice(state: DraftState, result: ToneResult) -> list[b.Block]:
 
 
 def _remedies(signal: Signal) -> list[b.Block]:
-    if signal.drop:
-        return [_remedy(signal.drop, "Drop it", Action.DROP_SENTENCE)]
-    offers = (_remedy(fix, "Apply", Action.APPLY_FIX) for fix in signal.fixes[:_FIXES_A_SIGNAL])
+    offers = map(_remedy, signal.fixes[:_FIXES_A_SIGNAL])
     blocks = [offer for offer in offers if len(offer["accessory"]["value"]) <= b.MAX_VALUE]
     if more := len(signal.fixes) - len(blocks):
         blocks.append(
@@ -101,14 +120,14 @@ def _remedies(signal: Signal) -> list[b.Block]:
     return blocks
 
 
-def _remedy(fix: Fix, name: str, action: Action) -> b.Block:
-    press = b.button(name, action, FixState(edit=TextEdit(*fix.span, fix.replacement)).pack())
-    return _offer(f"→ {fix.label}", press)
+def _remedy(fix: Fix) -> b.Block:
+    edit = FixState(edit=TextEdit(*fix.span, fix.replacement))
+    return _offer(f"→ {fix.label}", b.button("Apply", Action.APPLY_FIX, edit.pack()))
 
 
 def _rewrite(host: str) -> b.Block:
     press = b.button("Rewrite", Action.REWRITE_DRAFT, host)
-    return _offer(f"Only if you press it, Rewrite sends your text to {host}.", press)
+    return _offer(findings.where_rewrite_sends(host), press)
 
 
 def _offer(text: str, press: b.Block) -> b.Block:

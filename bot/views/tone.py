@@ -17,26 +17,28 @@ _MOST_LINKED = 60
 
 
 def received_card(result: ToneResult) -> b.Card:
-    blocks = [*findings.headline(result, None), findings.marked_text(result)]
+    blocks = [*findings.headline(result), findings.marked_text(result)]
     return b.Card(result.headline, [*blocks, *findings.signals(result), findings.footer(result)])
 
 
-def draft_card(result: ToneResult, rules: str | None, hint: str = "") -> b.Card:
-    blocks = [*findings.headline(result, None), findings.marked_text(result)]
+def draft_card(result: ToneResult, state: DraftState, hint: str = "") -> b.Card:
+    """A draft's result, with buttons that carry `state` and the draft."""
+    blocks = [*findings.headline(result), findings.marked_text(result)]
     blocks += findings.signals(result, _fixes_by_name)
     blocks += b.notice(hint).blocks if hint else []
-    return b.Card(result.headline, [*blocks, _ways_on(result, rules), findings.footer(result)])
+    return b.Card(result.headline, [*blocks, *_buttons(result, state), findings.footer(result)])
 
 
-def mended_card(result: ToneResult, rules: str | None, score_before: int) -> b.Card:
-    """A draft after Apply all, with whatever no fix could mend."""
-    blocks = [*findings.headline(result, score_before), *findings.signals(result)]
-    blocks += [*findings.to_copy(result.text), _ways_on(result, rules), findings.footer(result)]
-    return b.Card(f"Mended: {result.headline}", blocks)
+def changed_card(result: ToneResult, state: DraftState, score_before: int) -> b.Card:
+    """A draft after Apply all or Rewrite: the signals that remain, and the text to copy."""
+    blocks = findings.headline(result, score_before, state.changed_by)
+    blocks += [*findings.signals(result, _fixes_by_name), *findings.to_copy(result.text)]
+    blocks += [*_buttons(result, state), findings.footer(result)]
+    return b.Card(f"Your changed draft: {findings.title(result, state.changed_by)}", blocks)
 
 
 def link_hint(command: str | None) -> str:
-    """`command` is given where it could score the linked message."""
+    """Says that a link was not opened, and how `command`, if given, can score its message."""
     hint = "The link was not opened: only the words beside it were read."
     if not command:
         return hint
@@ -48,11 +50,16 @@ def paste_instead(reason: str, rules: str | None) -> b.Card:
     return b.notice(f"{reason} You can paste the text into the dialog instead.", paste)
 
 
+def chart_is_coming() -> b.Card:
+    return b.notice("Reading the thread. Its chart is coming: a long one can take a few minutes.")
+
+
 def conversation_card(results: Sequence[ToneResult], links: Sequence[str]) -> b.Card:
-    """`links` has each message's address, since its number is not its place in the thread."""
+    """A thread's chart and trend, with a link from `links` to each flagged message."""
     scores = [result.score for result in results]
-    trend = str(trend_of(scores))
-    bars, caption = chart(scores)
+    charted = [None if result.cannot_tell else result.score for result in results]
+    trend = str(trend_of(charted)) if charted.count(None) < len(charted) else "Cannot tell the tone"
+    bars, caption = chart(charted)
     flagged = sorted((i for i, score in enumerate(scores) if score), key=lambda i: -scores[i])
     overview = f"{len(flagged):,} of {counted(len(scores), 'message')} scored above 0."
     blocks = [b.header(trend), b.fixed_width(bars), b.small_print(caption), b.section(overview)]
@@ -67,9 +74,13 @@ def conversation_card(results: Sequence[ToneResult], links: Sequence[str]) -> b.
         runs = [run for i in milder for run in (b.run(" · "), linked(i), b.run(f" ({scores[i]})"))]
         unlinked = f" · and the mildest {n:,}" if (n := len(flagged[_MOST_LINKED:])) else ""
         blocks.append(b.rich([b.run("Also: ", "bold"), *runs[1:], b.run(unlinked)]))
-    notes = [f"Scores in order: {', '.join(map(str, scores))}"] if len(scores) <= 100 else []
-    if unread := sum(result.cannot_tell for result in results):
-        notes.append(f"Cannot tell for {counted(unread, 'message')} with no English prose to read.")
+    in_order = ", ".join("–" if score is None else str(score) for score in charted)
+    notes = [f"Scores in order: {in_order}"] if len(scores) <= 100 else []
+    if unread := charted.count(None):
+        notes.append(
+            f"Cannot tell for {counted(unread, 'message')}, which the trend leaves out: "
+            "only English prose is read."
+        )
     notes.append(f"Only people's messages are numbered · {findings.checked_with(results[0])}")
     blocks.append(b.small_print(*notes, f"By position, never by person. {LIMIT}"))
     return b.Card(f"{trend}. {overview}", blocks)
@@ -80,16 +91,24 @@ def _fixes_by_name(signal: Signal) -> list[b.Block]:
     return [b.small_quote(f"Fix: {labels}")] if labels else []
 
 
-def _ways_on(result: ToneResult, rules: str | None) -> b.Block:
-    """The card's buttons each carry the draft. Where they cannot, it says why."""
-    packed = DraftState(markup=result.text, rules=rules).pack()
+def _buttons(result: ToneResult, state: DraftState) -> list[b.Block]:
+    """The card's buttons, which each carry the draft, or a note if it is too long for them."""
+    packed = state.but(markup=result.text).pack()
     if len(packed) > b.MAX_VALUE:
         how = "it" if len(shown(result.text)) <= MAX_DRAFT else "a part at a time"
-        return b.section(
+        too_long = (
             f"This draft is too long for Edit and Apply all: a button carries {b.MAX_VALUE:,} "
             f"characters at most, and I store none. Paste {how} into the shortcut *{DRAFT_NAME}*, "
             f"which takes {MAX_DRAFT:,}."
         )
-    edit = b.button("Edit and check again", Action.EDIT_DRAFT, packed)
-    apply_all = b.button("Apply all", Action.APPLY_ALL_FIXES, packed, "primary")
-    return b.actions(apply_all, edit) if result.mended else b.actions(edit)
+        return [b.section(too_long)]
+    offers = {"Rewrite": Action.REWRITE_DRAFT} if state.rewriter else {}
+    offers |= {"Apply all": Action.APPLY_ALL_FIXES} if result.mended else {}
+    buttons = [
+        b.button(name, action, packed, "primary" if result.score and i == 0 else None)
+        for i, (name, action) in enumerate(offers.items())
+    ]
+    row = b.actions(*buttons, b.button("Edit and check again", Action.EDIT_DRAFT, packed))
+    if not state.rewriter:
+        return [row]
+    return [row, b.small_quote(findings.where_rewrite_sends(state.rewriter))]

@@ -2,7 +2,7 @@
 
 export const $ = (selector) => document.querySelector(selector);
 
-export const CONTROLS = "button, .editor, input:checked";
+export const CONTROLS = "button, .editor, input[type=text], input:checked";
 
 export function el(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);

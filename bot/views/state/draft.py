@@ -1,18 +1,24 @@
-"""What a draft's card and dialog carry. The draft is nowhere else: the app keeps none."""
+"""The state that a draft's card and dialog carry. The app itself stores no draft."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
+from zlib import crc32
 
 from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
 from bot.slack.ids import BlockId
 from bot.views.state import State
+from bot.views.state.placeholders import with_mentions, with_placeholders
 from core.text.edits import TextEdit, edited, edits
 from core.text.markup import escaped
-from core.text.rich_text import as_edited, to_markup
+from core.text.rich_text import as_edited, is_underlined, to_markup
 
 Json = dict[str, Any]
+ChangedBy = Literal["fixes", "rewriter"]
 
 MAX_METADATA = 3_000
+
+_SPARE_METADATA = 60  # for the score and the flags that a later drawing may add
+_CHECKSUMS_KEPT = 10
 
 
 def _named(pack: Any) -> Any:
@@ -21,19 +27,25 @@ def _named(pack: Any) -> Any:
 
 
 class DraftState(State):
-    """`rules` names a built-in pack, or is None for the install's own rules.
-
-    `history` has the edits that take back each change, the latest last. `revision` names the
-    dialog's input, since Slack puts new text only into an input with a new name.
-    """
+    """A draft, and what the next press on its card or dialog needs to know about it."""
 
     markup: str = ""
+    # The name of a built-in pack, or None for the install's own rules.
     rules: Annotated[str | None, BeforeValidator(_named)] = Field(
         None, validation_alias=AliasChoices("rules", "classic")
     )
     last_score: int | None = None
+    # What last changed the text, unless the writer has typed since.
+    changed_by: ChangedBy | None = None
+    # The rewriter's host, as a card named it to the writer.
+    rewriter: str | None = None
+    # For Undo: the edits that take back each change, the latest last.
     history: tuple[tuple[TextEdit, ...], ...] = ()
+    # Part of the input's block_id, since Slack puts new text only into an input with a new id.
     revision: int = 0
+    # Checksums of the texts that this one replaced, to recognise stale input from Slack.
+    replaced: tuple[int, ...] = ()
+    was_underlined: bool = False
 
     @model_validator(mode="before")
     @classmethod
@@ -43,19 +55,34 @@ class DraftState(State):
 
     @classmethod
     def as_drawn(cls, view: Json) -> Self:
-        """A dialog's text is read back from its input, which leaves its metadata for Undo."""
+        """Reads a dialog's state. The text comes from its input, to leave the metadata for Undo."""
         state = cls.unpack(view.get("private_metadata"))
         box: Json = next((it["element"] for it in view.get("blocks", []) if "element" in it), {})
         is_from_0_1 = box.get("type") == "plain_text_input"
-        markup = _as_markup(box.get("initial_value"))
+        markup = as_edited(with_mentions(_as_markup(box.get("initial_value")), view))
         return state.but(markup=markup, revision=state.revision + is_from_0_1)
 
-    def typed_in(self, inputs: Json) -> str:
-        """What the input holds now."""
-        for block in inputs.values():
-            if box := block.get(BlockId.DRAFT):
-                return _as_markup(box.get("rich_text_value") or box.get("value"))
-        return self.markup
+    @classmethod
+    def as_typed(cls, view: Json, inputs: Json) -> Self:
+        """Reads a dialog's state, with whatever has been typed since it was drawn.
+
+        Slack sometimes sends the input under an earlier block_id (slackapi/bolt-js#625). That is
+        taken as typing only if it is not a text that the dialog has already replaced.
+        """
+        drawn = cls.as_drawn(view)
+        boxes = {id_: each[BlockId.DRAFT] for id_, each in inputs.items() if BlockId.DRAFT in each}
+        is_current = drawn.block_id in boxes
+        box: Json = boxes[drawn.block_id] if is_current else next(reversed(boxes.values()), {})
+        in_box = _as_markup(rich_text := box.get("rich_text_value") or box.get("value"))
+        markup = as_edited(with_mentions(in_box, view))
+        if not is_current and (not markup or _checksum(markup) in drawn.replaced):
+            return drawn
+        state = drawn._retyped(markup)
+        if isinstance(rich_text, dict) and is_underlined(rich_text):
+            state = state.but(was_underlined=True)
+        # The box is refilled if it holds a mention, or placeholders that the new legend renumbers.
+        is_in_step = is_current and as_edited(with_placeholders(markup)) == as_edited(in_box)
+        return state if is_in_step else state.but(revision=state.revision + 1)
 
     @property
     def block_id(self) -> str:
@@ -73,23 +100,29 @@ class DraftState(State):
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
 
-    def retyped(self, markup: str) -> Self:
-        """Typing starts a new history, so that Undo never takes back a person's own words."""
-        markup = as_edited(markup)
-        return self if markup == self.markup else self.but(markup=markup, history=())
-
-    def changed_to(self, markup: str) -> Self:
-        """With as many of the latest steps back as the dialog can carry, which may be none."""
+    def changed_to(self, markup: str, by: ChangedBy) -> Self:
+        """Applies a change, and keeps as many Undo steps as fit the metadata, which may be none."""
         markup = as_edited(markup)
         history = (*self.history, edits(markup, self.markup))
-        state = self.but(markup=markup, history=history, revision=self.revision + 1)
-        while len(state.but(last_score=100).metadata) > MAX_METADATA:
+        state = self._holding(markup, changed_by=by, history=history, revision=self.revision + 1)
+        while len(state.metadata) > MAX_METADATA - _SPARE_METADATA:
             state = state.but(history=state.history[1:])
         return state
 
     def undone_to(self, markup: str) -> Self:
-        markup = as_edited(markup)
-        return self.but(markup=markup, history=self.history[:-1], revision=self.revision + 1)
+        history = self.history[:-1]
+        by = "fixes" if history else None
+        return self._holding(
+            as_edited(markup), changed_by=by, history=history, revision=self.revision + 1
+        )
+
+    def _retyped(self, markup: str) -> Self:
+        """Typing clears the history, so that Undo never takes back a person's own words."""
+        return self if markup == self.markup else self._holding(markup, changed_by=None, history=())
+
+    def _holding(self, markup: str, **changes: object) -> Self:
+        replaced = (*self.replaced, _checksum(self.markup))[-_CHECKSUMS_KEPT:]
+        return self.but(markup=markup, replaced=replaced, **changes)
 
 
 class FixState(State):
@@ -106,3 +139,7 @@ class MenuState(State):
 
 def _as_markup(held: Json | str | None) -> str:
     return to_markup(held) if isinstance(held, dict) else escaped(held or "")
+
+
+def _checksum(markup: str) -> int:
+    return crc32(with_placeholders(markup).encode(errors="replace"))

@@ -2,9 +2,11 @@ import pytest
 
 from bot.demo.workspace import RefusedError
 from bot.views import blocks as b
-from tests.harness import GENERAL
+from core import InputError
+from tests.harness import GENERAL, words
 
 BUTTON = b.button("Go", "go")
+MENTION = {"type": "user", "user_id": "UBEN"}
 
 
 @pytest.mark.parametrize(
@@ -20,6 +22,8 @@ BUTTON = b.button("Go", "go")
         [b.section("x", block_id="twin")] * 2,
         [b.section("x", colour="red")],
         [{"type": "carousel"}],
+        [b.rich([MENTION | {"style": {"code": True}}])],
+        [b.rich([MENTION], "preformatted")],
     ],
 )
 async def test_it_refuses_invalid_blocks(stand_in, blocks):
@@ -37,3 +41,12 @@ async def test_it_refuses_unknown_calls_and_used_triggers(stand_in):
     stand_in.api.call("views.open", opening)
     with pytest.raises(RefusedError, match="trigger"):
         stand_in.api.call("views.open", opening)
+
+
+async def test_it_can_refuse_or_allow_an_untouched_prefilled_mention(slack):
+    await slack.ana.run("/tonecheck")
+    slack.ana.screen.dialog["blocks"][0]["element"]["initial_value"] = b.rich([MENTION])
+    with pytest.raises(InputError, match="trouble connecting"):
+        await slack.ana.submit()
+    slack.refuses_prefilled_mentions = False
+    assert "only a mention" in words(await slack.ana.submit())

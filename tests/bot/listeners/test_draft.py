@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from bot.views.blocks import rich, run, while_waiting
+from bot.views.state.placeholders import with_mentions
 from core.text.rich_text import to_markup, to_rich_text
 from tests.harness import controls, parts, words
 
@@ -10,9 +12,22 @@ MENDED = "<@UBEN> the `v2` plan is in <https://a.example|the doc> :tada:"
 TWO_BARBS = "Per my last email, the report is due. Per my last email, it needs a summary."
 
 
-def in_box(person):
+def as_seen_in_box(person):
     [held] = person.inputs(person.screen.dialog).values()
     return to_markup(held["draft"]["rich_text_value"])
+
+
+def in_box(person):
+    return with_mentions(as_seen_in_box(person), person.screen.dialog)
+
+
+def to_copy(dialog):
+    return to_markup(dialog["blocks"][-1])
+
+
+def gives_no_all_clear(surface):
+    shown = words(surface) + surface.get("text", "")
+    return "reread" in shown and not any(sign in shown for sign in ("🟢", "Clean", "Ready"))
 
 
 async def checked(slack, markup):
@@ -29,7 +44,7 @@ async def test_one_press_mends_a_draft_and_the_dialog_ends_on_it(slack_either_wa
     assert to_markup(dialog["blocks"][-1]) == BARBED
     dialog = await ana.press("apply_all_fixes")
     assert in_box(ana) == to_markup(dialog["blocks"][-1]) == MENDED
-    assert "Before: 25 → now: *0*" in words(dialog) and "Ready to copy" in words(dialog)
+    assert "Before: 25 → now: *0*" in words(dialog) and gives_no_all_clear(dialog)
     assert not slack_either_way.posted() and not ana.screen.private
 
 
@@ -78,23 +93,27 @@ async def test_a_second_click_on_an_old_drawing_changes_nothing(slack):
     assert in_box(slack.ana) == "The report is due. It needs a summary."
 
 
-async def test_with_no_fix_there_is_an_example_and_the_sentence_can_go(slack):
+async def test_with_no_fix_there_is_an_example_and_no_offer_to_drop_the_sentence(slack):
     dialog = await checked(slack, "The build is red. Are you even listening?")
-    assert "For example:" in words(dialog) and "apply_all_fixes" not in controls(dialog)
-    await slack.ana.press("drop_sentence")
+    assert "Someone else's example:" in words(dialog) and list(controls(dialog)) == ["draft"]
+
+
+async def test_drop_it_still_works_in_a_dialog_drawn_by_0_2(slack):
+    dialog = await checked(slack, "The build is red. Are you even listening?")
+    drop = {"type": "button", "action_id": "drop_sentence", "value": '{"edit":[17,41,""]}'}
+    dialog["blocks"].append({"type": "actions", "elements": [drop]})
+    assert gives_no_all_clear(await slack.ana.press("drop_sentence"))
     assert in_box(slack.ana) == "The build is red."
 
 
-async def test_a_models_signal_has_its_kind_its_advice_and_a_way_out(stand_in):
+async def test_a_models_signal_has_its_kind_and_its_advice(stand_in):
     threat = "If this happens again you will be looking for another job."
     async with stand_in.bot("socket", tonecheck_rules="semantic"):
         card = await stand_in.ana.run(f"/tonecheck The plan is ready. {threat}")
         for surface in (card, await stand_in.ana.press("edit_draft")):
             assert "threat" in words(surface).lower() and "model" in words(surface)
-            assert "Instead:" in words(surface) and "For example:" in words(surface)
+            assert "Instead:" in words(surface) and "Someone else's example:" in words(surface)
             assert "apply_all_fixes" not in controls(surface)
-        await stand_in.ana.press("drop_sentence")
-        assert in_box(stand_in.ana) == "The plan is ready."
 
 
 async def test_a_fix_too_long_for_a_button_is_left_to_apply_all(slack):
@@ -106,11 +125,10 @@ async def test_a_fix_too_long_for_a_button_is_left_to_apply_all(slack):
 async def test_typed_markup_stays_as_typed(slack):
     typed = "use <@UBEN> &amp; <b>*args*</b>"
     await slack.ana.run("/tonecheck")
-    run = {"type": "text", "text": f"Per my last email, we {typed}"}
-    slack.ana.type({"elements": [{"type": "rich_text_section", "elements": [run]}]})
+    slack.ana.type(rich([run(f"Per my last email, we {typed}")]))
     await slack.ana.submit()
     dialog = await slack.ana.press("apply_all_fixes")
-    assert dialog["blocks"][-1]["elements"][0]["elements"] == [run | {"text": f"We {typed}"}]
+    assert dialog["blocks"][-1] == rich([run(f"We {typed}")])
 
 
 async def test_the_limit_is_stated_and_nothing_is_cut(slack):
@@ -171,3 +189,84 @@ async def test_a_card_and_a_dialog_drawn_by_0_1(slack):
         dialog
     )
     assert not any(part.get("type") == "user" for part in parts(dialog))
+
+
+@pytest.mark.parametrize("slack_refuses", [True, False])
+async def test_a_draft_with_mentions_is_checked_fixed_and_copied(slack, slack_refuses):
+    slack.refuses_prefilled_mentions = slack_refuses
+    rest = "*<@UCY>* has it in <#CGENERAL>, <!here>. <@UCY> or <@UBEN>? Not [@person]."
+    await slack.ana.run(f"/tonecheck Per my last email, {rest}")
+    await slack.ana.press("edit_draft")
+    await slack.ana.submit()
+    await slack.ana.press("apply_fix")
+    assert as_seen_in_box(slack.ana) == (
+        "*[@person 2]* has it in [#channel], [@here]. [@person 2] or [@person 3]? Not [@person]."
+    )
+    assert to_copy(await slack.ana.submit()) == rest
+    assert to_copy(await slack.ana.press("undo_draft")) == f"Per my last email, {rest}"
+
+
+async def test_placeholders_can_be_moved_deleted_and_mixed_with_new_mentions(slack):
+    await checked(slack, "<@UBEN> ask <@UCY>")
+    slack.ana.type(to_rich_text("[@person 2], please ask <@UOUT>"))
+    for _ in range(2):
+        assert to_copy(await slack.ana.submit()) == "<@UCY>, please ask <@UOUT>"
+    slack.ana.type(to_rich_text("Over to [@person 2]"))
+    for _ in range(2):
+        assert to_copy(await slack.ana.submit()) == "Over to <@UOUT>"
+
+
+async def test_a_submit_while_the_dialog_is_waiting_keeps_its_mentions(slack):
+    dialog = await checked(slack, BARBED)
+    typed = slack.ana.inputs(dialog)
+    slack.api.show_dialog("UANA", while_waiting(dialog), dialog["id"])
+    assert to_copy(await slack.ana.submit(typed)) == BARBED
+
+
+async def test_a_canvas_survives_a_fix(slack):
+    canvas = {"type": "canvas", "file_id": "F1"}
+    runs = [run("Per my last email, we need "), canvas, run(" by Friday")]
+    await slack.ana.run("/tonecheck")
+    slack.ana.type(rich(runs))
+    await slack.ana.submit()
+    dialog = await slack.ana.press("apply_all_fixes")
+    assert dialog["blocks"][-1] == rich([run("We need "), canvas, run(" by Friday")])
+
+
+async def test_lost_underlining_is_owned_up_to(slack):
+    assert "underlin" not in words(await checked(slack, "Today, please"))
+    slack.ana.type(rich([run("Today", "underline"), run(", please")]))
+    assert "without its underlining" in words(await slack.ana.submit())
+
+
+async def test_state_under_an_old_block_id_undoes_no_fix_and_loses_no_typing(slack):
+    def held(markup):
+        return {"draft": {"type": "rich_text_input", "rich_text_value": to_rich_text(markup)}}
+
+    stale = slack.ana.inputs(await checked(slack, BARBED))
+    current = slack.ana.inputs(await slack.ana.press("apply_all_fixes"))
+    [old_id] = stale
+    for values in (stale, stale | current, current | stale, {"draft": held(BARBED)}):
+        assert to_copy(await slack.ana.submit(values)) == in_box(slack.ana) == MENDED
+    assert to_copy(await slack.ana.submit({old_id: held("New words")})) == "New words"
+    assert in_box(slack.ana) == "New words"
+
+
+async def test_a_fix_never_ends_in_an_all_clear(slack):
+    text = "Per my last email, the plan is yours to fix."
+    assert "reread" not in words(await slack.ana.run(f"/tonecheck {text}"))
+    assert gives_no_all_clear(await slack.ana.press("apply_all_fixes"))
+    assert gives_no_all_clear(await slack.ana.press("edit_draft"))
+    await checked(slack, text)
+    assert gives_no_all_clear(await slack.ana.press("apply_fix"))
+    assert gives_no_all_clear(await slack.ana.submit())
+    assert "reread" not in words(await slack.ana.press("undo_draft"))
+    await slack.ana.press("apply_fix")
+    slack.ana.type(to_rich_text("Could you fix the plan?"))
+    assert "🟢 Clean" in words(await slack.ana.submit())
+
+
+async def test_a_fix_that_leaves_a_mark_does_not_say_that_the_marks_are_gone(slack):
+    await checked(slack, "Per my last email, the plan is late. Are you even listening?")
+    dialog = await slack.ana.press("apply_all_fixes")
+    assert gives_no_all_clear(dialog) and "marked wording is gone" not in words(dialog)

@@ -1,7 +1,8 @@
 import pytest
 
+from bot.dispatch import waiting
 from core import load_pack
-from tests.harness import GENERAL, controls, live_markup, parts, words
+from tests.harness import GENERAL, controls, live_markup, parts, until, words
 
 
 async def test_the_card_explains_the_score(slack):
@@ -157,3 +158,36 @@ async def test_each_use_needs_its_own_feature(stand_in):
     async with stand_in.bot("http", tonecheck_features="received"):
         assert "turned off" in words(await stand_in.ana.run("/tonecheck Fine."))
         assert not controls(await stand_in.outsider.run(f"/tonecheck {link}"))
+
+
+SPANISH = "Eres un idiota y no sabes hacer nada bien."
+
+
+async def test_a_sentence_that_was_not_read_is_named(slack):
+    card = words(await slack.ana.run(f"/tonecheck The release went out this morning. {SPANISH}"))
+    assert card.startswith("⚪") and f"Not read: \n“{SPANISH}”" in card
+    card = words(await slack.ana.run(f"/tonecheck Per my last email, it is out. {SPANISH}"))
+    assert "25/100" in card and f"Not read: \n“{SPANISH}”" in card
+
+
+async def test_unread_messages_are_left_out_of_the_trend(slack):
+    thread = slack.thread(["Fine.", "Fine.", *[SPANISH] * 3], parent="Fine.")
+    card = words(await slack.ana.run(f"/tonecheck thread {thread.link}"))
+    assert "steady" in card and "35, 35, 35, –, –, –" in card and "3 messages, which" in card
+    thread = slack.thread([SPANISH] * 3, parent=SPANISH)
+    assert "steady" not in words(await slack.ana.run(f"/tonecheck thread {thread.link}"))
+
+
+async def test_a_slow_chart_says_that_it_is_coming(slack, monkeypatch):
+    async def after_the_notice(answer):
+        await until(lambda: slack.ana.screen.private)
+        return await answer()
+
+    monkeypatch.setattr(waiting, "PATIENCE_SECONDS", 30)
+    await slack.ana.run(f"/tonecheck thread {slack.thread(3).link}")
+    assert len(slack.ana.screen.private) == 1
+    monkeypatch.setattr(waiting, "PATIENCE_SECONDS", 0)
+    slack.faults["conversations.replies"] = [after_the_notice]
+    await slack.ana.run(f"/tonecheck thread {slack.thread(3).link}")
+    notice, chart = slack.ana.screen.private.values()
+    assert "chart is coming" in words(notice) and "0 of 4 messages" in words(chart)

@@ -12,7 +12,7 @@ FIXED = "<@U1> has the report."
 
 def test_only_the_text_is_printed(tonecheck):
     status, out, err = tonecheck("rewrite", DRAFT)
-    assert (status, out) == (0, f"{FIXED}\n") and "→ 0" in err
+    assert (status, out) == (0, f"{FIXED}\n") and "→ 0" in err and "reread" in err
 
 
 def test_a_text_with_no_fix_stays_as_it_is(tonecheck):

@@ -1,0 +1,104 @@
+"""Finds reasons not to offer a rewrite. No check here can tell that the meaning was kept.
+
+Each reason completes the sentence "The rewrite …".
+"""
+
+import re
+
+from core.text.markup import prose
+from core.text.protected import differences
+from core.tone.result import ToneResult, Verdict
+
+# A rise within one light signal, or to no more than Mild shade, is often a false alarm.
+_CLEAR_RISE = 10
+_HEAVY_SIGNAL = 30
+# With fewer long words than this, a good rewrite may well share none with its draft.
+_ENOUGH_TO_COMPARE = 10
+
+_STEM = re.compile(r"\b[^\W\d_]{4}(?=[^\W\d_])")
+# Anything that Slack might turn into a link, whatever its top-level domain or its capitals.
+_DOTTED_NAME = re.compile(r"(?<![\w.-])(?:[\w-]++\.)+[^\W\d_]{2,}+")
+_SPELT_OUT = {
+    "a figure": re.compile(
+        r"\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six"
+        r"|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand"
+        r"|million)\b"
+    ),
+    "a day": re.compile(r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day"),
+}
+
+_I_WILL_NOT = (
+    r"\bi(?:'m| am)? (?:really |just )?(?:can't|cannot|can not|won't|will not|must decline"
+    r"|(?:won't be|not) able|unable|not going|not comfortable|don't feel comfortable)(?: to)?"
+)
+_DECLINES = re.compile(
+    rf"{_I_WILL_NOT} (?:help|assist|comply|fulfil|do\b|complete|continue|provide|engage|support)"
+)
+_SPEAKS_AS_A_MODEL = re.compile(
+    rf"""{_I_WILL_NOT} (?:\w+ ){{0,3}}?(?:rewrit|rephras|reword|generat)"""
+    rf"""|{_I_WILL_NOT} (?:\w+ ){{1,4}}?(?:content|(?:a |this |that )?messages? (?:that|which))\b"""
+    r"|\b(?:as|i'm|i am) (?:just |only )?an ai\b|\blanguage model\b"
+    r"|\b(?:against|violates?) (?:my|the|our) (?:content |usage |ethical |safety )"
+    r"(?:guidelines|polic)|\bagainst my (?:guidelines|programming)"
+    r"|\b(?:message|text|draft) (?:that )?you(?:'d| would)? (?:like|want) (?:me to )?re\w+"
+)
+_ABOUT_WRITING = re.compile(r"rewrit|rephras|reword|generat|content|\bai\b|model|polic|guideline")
+
+
+def fault_in_text(draft: str, rewrite: str) -> str | None:
+    """What is wrong with the words of a rewrite, if anything."""
+    if is_refusal(draft, rewrite):
+        return "was a refusal"
+    if rewrite == draft.strip():
+        return "changed nothing"
+    if len(rewrite) > 2 * len(draft) + 200:
+        return "ran on far past the draft"
+    if change := _changed_fact(draft, rewrite):
+        return change
+    old, new = _stems(draft), _stems(rewrite)
+    if len(old) >= _ENOUGH_TO_COMPARE and not old & new:
+        return "had nothing to do with the draft"
+    return None
+
+
+def fault_in_tone(draft: ToneResult, rewrite: ToneResult) -> str | None:
+    """What is wrong with the check of a rewrite, if anything. It need not score lower."""
+    if draft.read and not rewrite.read:
+        return "was not English prose"
+    is_mild = rewrite.verdict in (Verdict.CLEAN, Verdict.MILD)
+    if rewrite.score - draft.score >= _CLEAR_RISE and not is_mild:
+        return f"was sharper than the draft ({rewrite.score}, against {draft.score})"
+    known = {signal.id for signal in draft.signals}
+    if any(each.weight >= _HEAVY_SIGNAL and each.id not in known for each in rewrite.signals):
+        return "added sharp words of its own"
+    return None
+
+
+def is_refusal(draft: str, answer: str) -> bool:
+    """Whether the model declined the task. A draft may itself decline, and so may its rewrite."""
+    asked, said = prose(draft).lower(), prose(answer).lower()
+    if _SPEAKS_AS_A_MODEL.search(said) and not _ABOUT_WRITING.search(asked):
+        return True
+    stems = _stems(draft)
+    keeps_its_words = 2 * len(stems & _stems(answer)) >= len(stems) > 0
+    declines = _SPEAKS_AS_A_MODEL.search(said) or _DECLINES.search(said)
+    return bool(declines) and not keeps_its_words
+
+
+def _changed_fact(draft: str, rewrite: str) -> str | None:
+    for verb, parts in zip(("lost", "added"), differences(draft, rewrite), strict=True):
+        for part in parts:
+            return f"{verb} {'some' if part.kind == 'code' else 'a'} {part.kind}"
+    before, after = draft.lower(), rewrite.lower()
+    if set(_DOTTED_NAME.findall(after)) - set(_DOTTED_NAME.findall(before)):
+        return "added an address"
+    for what, pattern in _SPELT_OUT.items():
+        old, new = set(pattern.findall(before)), set(pattern.findall(after))
+        if old - new and new - old:
+            return f"changed {what}"
+    return None
+
+
+def _stems(markup: str) -> set[str]:
+    """The first letters of each long word, which its other forms share."""
+    return set(_STEM.findall(prose(markup).lower()))
