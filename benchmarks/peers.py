@@ -45,7 +45,7 @@ def synchronous_labels() -> None:
     from core.storage.store import Store
     from core.threads import ThreadRef
 
-    class Server(ThreadingMixIn, WSGIServer):
+    class ThreadedServer(ThreadingMixIn, WSGIServer):
         request_queue_size = 1024
 
     store = Store(Database(os.environ["DATABASE_URL"]))
@@ -63,7 +63,7 @@ def synchronous_labels() -> None:
         respond(f"Labelled positive. {saved.counts}")
 
     make_server(
-        "127.0.0.1", int(os.environ["PORT"]), SlackRequestHandler(app), Server
+        "127.0.0.1", int(os.environ["PORT"]), SlackRequestHandler(app), ThreadedServer
     ).serve_forever()
 
 

@@ -1,4 +1,4 @@
-"""A server under test, and the clients that load it."""
+"""A server under test, in a process of its own, and the clients that load it."""
 
 import asyncio
 import json
@@ -7,60 +7,46 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 from urllib.parse import urlencode
 
 import aiohttp
 import psutil
 from slack_sdk.signature import SignatureVerifier
 
-from benchmarks.slack import CHANNEL, CLIENTS, TEAM, MinimalSlack, reply
+from benchmarks.slack import CHANNEL, FLOOD_RESPONSE, RESPONSE, TEAM, MinimalSlack, reply
 from bot.runtime.server import listening
 from bot.runtime.tasks import alongside
 
-ROOT = Path(__file__).parents[1]
-_RELEASE = "8b4aa18"  # 0.1.0
+ACK_SECONDS = 3  # Slack's deadline
+TONECHECK = ("bot", "serve")
+
+_ROOT = Path(__file__).parents[1]
 _SECRET = "benchmark"
+# Enough of the environment to find the model, and no setting of a real install.
+_INHERITED = ("HOME", "HF_", "PATH", "XDG_CACHE_HOME", "TONECHECK_ENCODER")
 
 
-class Server(NamedTuple):
-    arguments: tuple[str, ...] = ("bot", "serve")
-    source: Path = ROOT
-
-
-def released(folder: Path) -> Server:
-    """tonecheck 0.1, out of this clone's history."""
-    if not (source := folder / "released").exists():
-        source.mkdir()
-        archive = subprocess.check_output(["git", "archive", _RELEASE], cwd=ROOT)
-        subprocess.run(["tar", "-x"], input=archive, cwd=source, check=True)
-    return Server(source=source)
+def peer(*arguments: str) -> tuple[str, ...]:
+    return ("benchmarks.peers", *arguments)
 
 
 @dataclass
 class Load:
-    """`served` counts the answers that were expected, and so no refusal or apology."""
+    """What one measurement served. A refusal or an apology does not count."""
 
     served: int = 0
     seconds: float = 0
     cpu_seconds: float = 0
-    acks: list[float] = field(default_factory=list)
-    megabytes: list[float] = field(default_factory=list)
 
     def __str__(self) -> str:
-        late = sum(seconds > 3 for seconds in self.acks)
-        return (
-            f"{self.per_second:.0f}/s, {self.cpu_seconds / max(self.served, 1) * 1000:.2f} ms of "
-            f"CPU each; {late:,} of {len(self.acks):,} acks late, the slowest "
-            f"{max(self.acks):.2f} s; {self.megabytes[len(self.megabytes) // 2]:.0f} MB halfway, "
-            f"{max(self.megabytes):.0f} MB at most"
-        )
+        milliseconds = self.cpu_seconds / max(self.served, 1) * 1000
+        return f"{self.per_second:.0f} a second, {milliseconds:.2f} ms of CPU each"
 
     @property
     def per_second(self) -> float:
@@ -68,99 +54,110 @@ class Load:
 
 
 class Rig:
+    """Sends signed requests to a server. `acks` and `peak_megabytes` cover its whole life."""
+
     def __init__(
         self, slack: MinimalSlack, session: aiohttp.ClientSession, server: psutil.Process
     ) -> None:
-        self.slack = slack
+        self.acks: list[float] = []
+        self.peak_megabytes = 0.0
+        self._slack = slack
         self._session = session
         self._server = server
 
-    def command(self, command: str, text: str, user: int = 0) -> str:
+    def command(self, text: str, user: int, respond_to: str = RESPONSE) -> str:
+        """The body of a `/tonecheck` request."""
         ids = {"team_id": TEAM, "user_id": f"U{user}", "channel_id": CHANNEL}
-        return urlencode(ids | {"command": command, "text": text} | self.slack.ways_back)
+        typed = {"command": "/tonecheck", "text": text}
+        return urlencode(ids | typed | self._slack.ways_back(respond_to))
 
-    def shortcut(self, number: int) -> str:
+    def label(self, number: int, user: int) -> str:
+        """The body of a request that labels one reply of a thread."""
         payload = {
             "type": "message_action",
             "callback_id": "label_positive",
             "action_ts": f"{time.time():.6f}",
             "team": {"id": TEAM},
-            "user": {"id": f"U{number % CLIENTS}"},
+            "user": {"id": f"U{user}"},
             "channel": {"id": CHANNEL},
             "message": reply(number + 1, "Hi"),
         }
-        return urlencode({"payload": json.dumps(payload | self.slack.ways_back)})
+        return urlencode({"payload": json.dumps(payload | self._slack.ways_back(RESPONSE))})
 
     async def answer(self, body: str) -> float:
-        """Seconds until the answer reaches Slack."""
-        start = time.perf_counter()
-        await self._ack(body)
-        await self.slack.served(1)
-        return time.perf_counter() - start
+        """Send one request, and return the seconds until its answer reaches Slack."""
+        return (await self.burst([body])).seconds
 
-    async def load(self, body: Callable[[int], str], seconds: float) -> Load:
-        """Each client sends again once acked."""
+    async def burst(self, bodies: Sequence[str]) -> Load:
+        """Send requests all at once, and wait for every answer. A refusal raises."""
+        with self._measuring() as load:
+            await asyncio.gather(*map(self._send, bodies))
+            await self._slack.served(len(bodies))
+            load.served = len(bodies)
+        return load
+
+    async def load(self, body: Callable[[int], str], clients: int, seconds: float) -> Load:
+        """Run clients that each send again as soon as they are acked."""
         numbers, end = count(), time.monotonic() + seconds
 
-        async def client(load: Load) -> None:
+        async def client() -> None:
             while time.monotonic() < end:
-                load.acks.append(await self._ack(body(next(numbers))))
+                await self._send(body(next(numbers)))
 
-        async with self._measuring() as load:
-            clients = asyncio.gather(*(client(load) for _ in range(CLIENTS)))
+        with self._measuring() as load:
+            running = asyncio.gather(*(client() for _ in range(clients)))
             await asyncio.sleep(seconds)
-            load.served = self.slack.served_so_far()
-        await clients
-        await self._idle()
-        self.slack.served_so_far()  # answers that came too late count in no later load
+            load.served = self._slack.served_so_far()
+        await running
+        await self._until_idle()
+        self._slack.served_so_far()  # answers that came too late count in no later load
         return load
 
-    async def burst(self, bodies: Iterable[str], apart: float = 0) -> Load:
-        """Each is sent without waiting for the others, and all must be answered."""
-        async with self._measuring() as load:
-            acks: list[Awaitable[float]] = []
-            for body in bodies:
-                acks.append(asyncio.create_task(self._ack(body)))
-                await asyncio.sleep(apart)
-            load.acks, load.served = await asyncio.gather(*acks), len(acks)
-            await self.slack.served(load.served)
-        return load
+    async def flood(self, texts: Sequence[str], user: int) -> None:
+        """Send one person's checks all at once. Their answers are only counted."""
+        bodies = [self.command(text, user, FLOOD_RESPONSE) for text in texts]
+        acks = await asyncio.gather(*map(self._post, bodies))
+        self._slack.flood_answers += sum(map(bool, acks))
 
-    async def _idle(self) -> None:
-        self._server.cpu_percent()
-        await asyncio.sleep(0.2)
-        while self._server.cpu_percent() > 10:
-            await asyncio.sleep(0.2)
+    async def watch_memory(self) -> None:
+        while True:
+            self.peak_megabytes = max(self.peak_megabytes, self._server.memory_info().rss / 1e6)
+            await asyncio.sleep(0.05)
 
-    async def _ack(self, body: str) -> float:
-        """Seconds until the ack, which is infinite for a refusal."""
+    async def _send(self, body: str) -> None:
+        if (ack := await self._post(body)) or not self._slack.expected:
+            self._slack.show(ack)
+
+    async def _post(self, body: str) -> bytes:
+        """Return the ack's body, and record its time. An HTTP error counts as a late ack."""
         stamp, start = str(int(time.time())), time.perf_counter()
         signature = SignatureVerifier(_SECRET).generate_signature(timestamp=stamp, body=body) or ""
         headers = {"X-Slack-Request-Timestamp": stamp, "X-Slack-Signature": signature}
         headers["Content-Type"] = "application/x-www-form-urlencoded"
         async with self._session.post("/slack/events", data=body, headers=headers) as response:
-            if (answer := await response.read()) or not self.slack.expected:
-                self.slack.show(answer)
-        return time.perf_counter() - start if response.ok else float("inf")
+            ack = await response.read()
+        self.acks.append(time.perf_counter() - start if response.ok else float("inf"))
+        return ack
 
-    @asynccontextmanager
-    async def _measuring(self) -> AsyncIterator[Load]:
-        async def watch_memory() -> None:
-            while True:
-                load.megabytes.append(self._server.memory_info().rss / 1e6)
-                await asyncio.sleep(0.05)
+    async def _until_idle(self) -> None:
+        self._server.cpu_percent()
+        await asyncio.sleep(0.2)
+        while self._server.cpu_percent() > 10:
+            await asyncio.sleep(0.2)
 
+    @contextmanager
+    def _measuring(self) -> Iterator[Load]:
         load, start, cpu = Load(), time.perf_counter(), sum(self._server.cpu_times()[:2])
-        with alongside(watch_memory()):
-            yield load
+        yield load
         load.seconds = time.perf_counter() - start
         load.cpu_seconds = sum(self._server.cpu_times()[:2]) - cpu
 
 
 @asynccontextmanager
 async def rig(
-    server: Server, slack: MinimalSlack, rules: str = "workplace", database: Path | None = None
+    module: Sequence[str], slack: MinimalSlack, rules: str = "workplace"
 ) -> AsyncIterator[Rig]:
+    """Start `python -m MODULE` as a server, in an empty folder, and kill it afterwards."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     async with AsyncExitStack() as stack:
@@ -171,32 +168,38 @@ async def rig(
             "SLACK_BOT_TOKEN": "xoxb-benchmark",
             "SLACK_SIGNING_SECRET": _SECRET,
             "SLACK_API_URL": f"{slack.url}/api/",
-            "DATABASE_URL": f"sqlite:///{database or 'labels.db'}",
+            "DATABASE_URL": "sqlite:///labels.db",
             "TONECHECK_RULES": rules,
             "PORT": str(port),
-            "PYTHONPATH": str(server.source),
+            "PYTHONPATH": str(_ROOT),
         }
-        # Started elsewhere and with little environment, so no real setting can reach it.
-        inherited = {k: v for k, v in os.environ.items() if k.startswith(("HOME", "HF_", "PATH"))}
         log = Path(folder, "log")
         process = psutil.Popen(
-            [sys.executable, "-m", *server.arguments],
-            env=inherited | settings,
+            [sys.executable, "-m", *module],
+            env={k: v for k, v in os.environ.items() if k.startswith(_INHERITED)} | settings,
             cwd=folder,
             stdout=stack.enter_context(log.open("w")),
             stderr=subprocess.STDOUT,
         )
-        stack.callback(process.wait)
-        stack.callback(process.kill)
+        stack.callback(_kill, process)
+        session = await stack.enter_async_context(
+            aiohttp.ClientSession(
+                f"http://127.0.0.1:{port}", connector=aiohttp.TCPConnector(limit=0)
+            )
+        )
+        server = Rig(slack, session, process)
+        stack.enter_context(alongside(server.watch_memory()))
         while not _is_listening(port):
             if process.poll() is not None:
                 raise RuntimeError(f"the server did not start:\n{log.read_text()}")
             await asyncio.sleep(0.1)
-        unlimited = aiohttp.TCPConnector(limit=0)
-        async with aiohttp.ClientSession(
-            f"http://127.0.0.1:{port}", connector=unlimited
-        ) as session:
-            yield Rig(slack, session, process)
+        yield server
+
+
+def _kill(process: psutil.Popen) -> None:
+    if process.poll() is None:
+        process.kill()
+        process.wait()
 
 
 def _is_listening(port: int) -> bool:

@@ -1,135 +1,115 @@
-"""The server: under load, and as its data grows."""
+"""The server under load."""
 
-import sqlite3
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import closing
-from itertools import islice
-from pathlib import Path
-from statistics import median
+import asyncio
+from collections.abc import Iterable, Sequence
 
-from benchmarks.messages import repeated
-from benchmarks.rig import Load, Rig, Server, released, rig
-from benchmarks.slack import CLIENTS, LINK, TEAM, THREAD_TS, MinimalSlack, reply
-from core.storage.database import Database
+from benchmarks import aims
+from benchmarks.rig import ACK_SECONDS, TONECHECK, Load, Rig, peer, rig
+from benchmarks.slack import LINK, MinimalSlack
+from benchmarks.workload import ONE_LINE, Workload
 
-_OURS = Server()
-_ROUNDS = 5
+_DEFAULT_PACK = "semantic"
+_SLACK_SECONDS = 0.15  # how long Slack takes to answer the call that confirms a label
+_PROBE_SECONDS = 0.25
 
 
-async def drafts(messages: Sequence[str], folder: Path, seconds: int) -> None:
-    async def load(bot: Rig) -> Load:
-        bodies = [bot.command("/tonecheck", text) for text in messages]
-        await bot.answer(bodies[0])
-        return await bot.load(lambda n: bodies[n % len(bodies)], seconds / _ROUNDS)
+async def drafts(workload: Workload) -> None:
+    """`/tonecheck` with the rules alone, against Bolt apps that only ack."""
 
-    async with (
-        rig(_OURS, MinimalSlack("workplace rules")) as ours,
-        rig(released(folder), MinimalSlack("workplace rules")) as earlier,
-        rig(_peer("only_acks", "default"), MinimalSlack()) as default,
-        rig(_peer("only_acks", "tuned"), MinimalSlack()) as tuned,
-    ):
-        first, *peers = await _in_turn(load, ours, earlier, default, tuned)
-    print(f"/tonecheck: {first}")
-    for name, peer in zip(("0.1", "only acking", "only acking, tuned"), peers, strict=True):
-        _compare(first, name, peer)
-
-
-async def labels(folder: Path, seconds: int) -> None:
-    async def load(server: Server) -> Load:
-        async with rig(server, MinimalSlack("Labelled", delay=0.15)) as bot:
-            await bot.answer(bot.shortcut(0))
-            return await bot.load(lambda n: bot.shortcut(n + 1), seconds)
-
-    print(f"labels: {(ours := await load(_OURS))}")
-    _compare(ours, "0.1", await load(released(folder)))
-    _compare(ours, "synchronous", await load(_peer("synchronous_labels")))
-
-
-async def model(messages: Sequence[str], folder: Path, seconds: int) -> None:
-    texts, longest = repeated(messages, 20_000), " ".join(repeated(messages, 5_000))[:39_000]
-
-    async def burst(bot: Rig) -> Load:
-        return await bot.burst(bot.command("/tonecheck", t) for t in islice(unsent[bot], CLIENTS))
-
-    async def load(bot: Rig) -> Load:
-        bodies = [bot.command("/tonecheck", text) for text in texts]
-        return await bot.load(lambda n: bodies[n % len(bodies)], seconds)
+    async def load(server: Rig) -> Load:
+        texts, people = workload.messages, workload.people
+        bodies = [server.command(text, n % people) for n, text in enumerate(texts)]
+        await server.answer(bodies[0])
+        seconds = workload.seconds / workload.rounds
+        return await server.load(lambda n: bodies[n % len(bodies)], people, seconds)
 
     async with (
-        rig(_OURS, MinimalSlack("semantic rules"), "semantic") as ours,
-        rig(released(folder), MinimalSlack("semantic rules"), "semantic") as earlier,
+        rig(TONECHECK, MinimalSlack("workplace rules")) as ours,
+        rig(peer("only_acks", "default"), MinimalSlack()) as default,
+        rig(peer("only_acks", "tuned"), MinimalSlack()) as tuned,
     ):
-        unsent = {ours: iter(texts), earlier: iter(texts)}
-        for bot in unsent:
-            await bot.answer(bot.command("/tonecheck", longest))  # for the memory that it leaves
-        at_once = await _in_turn(burst, ours, earlier)
-        sustained = [await load(ours), await load(earlier)]
-    for kind, (first, peer) in ((f"{CLIENTS} at once", at_once), ("sustained", sustained)):
-        print(f"/tonecheck with semantic, {kind}: {first}")
-        _compare(first, "0.1", peer)
+        # They take turns, since shared cores change speed by the minute.
+        rounds = [
+            [await load(each) for each in (ours, default, tuned)] for _ in range(workload.rounds)
+        ]
+    our_load, default_load, tuned_load = map(_median, zip(*rounds, strict=True))
+    print(f"  tonecheck: {our_load}, {ours.peak_megabytes:.0f} MB at most")
+    print(f"  only acking: {default_load}")
+    print(f"  only acking, tuned: {tuned_load}")
+    print(f"  against the tuned app's rate: {our_load.per_second / tuned_load.per_second:.2f}x")
+    aims.at_least("against only acking", our_load.per_second / default_load.per_second, 0.3, "x")
+    _report_acks(ours)
 
 
-async def askers(messages: Sequence[str], folder: Path) -> None:
-    for name, server in (
-        ("100 people ask about 5,000 replies", _OURS),
-        ("  0.1", released(folder)),
-    ):
-        slack = MinimalSlack("5,000 replies", delay=0.15)
-        slack.hold_thread(repeated(messages, 5_000))
-        async with rig(server, slack) as bot:
-            load = await bot.burst((bot.command("/ratio", LINK, n) for n in range(100)), apart=0.1)
-        print(f"{name}: from {load.megabytes[0]:.0f} MB to {max(load.megabytes):.0f} MB at most")
+async def labels(workload: Workload) -> None:
+    """Label shortcuts, against Bolt's synchronous app making the same write and an answer."""
 
-
-async def many_labels(messages: Sequence[str], folder: Path) -> None:
-    few, many = [await _ratio(messages, folder, labels) for labels in (1_000, 1_000_000)]
-    print(f"/ratio with 1,000,000 labels against 1,000: {many * 1000:.1f} ms, {many / few:.2f}x")
-
-
-async def long_threads(messages: Sequence[str]) -> None:
-    asked = (("/ratio", LINK, " replies"), ("/tonecheck", f"thread {LINK}", " messages"))
-    for command, text, expected in asked:
-        async with rig(_OURS, MinimalSlack(expected)) as bot:
-            times = []
-            for replies in (100, 1_000):
-                bot.slack.hold_thread(repeated(messages, replies))
-                body = bot.command(command, text)
-                times.append(median([await bot.answer(body) for _ in range(9)]))
-        print(f"{command} on 1,000 replies against 100: {times[1] / times[0]:.1f}x the time")
-
-
-async def _in_turn(measure: Callable[[Rig], Awaitable[Load]], *bots: Rig) -> list[Load]:
-    """Each one's median round. They take turns, since shared cores change speed by the minute."""
-    rounds = [[await measure(bot) for bot in bots] for _ in range(_ROUNDS)]
-    by_bot = (
-        sorted(loads, key=lambda each: each.per_second) for loads in zip(*rounds, strict=True)
-    )
-    return [loads[_ROUNDS // 2] for loads in by_bot]
-
-
-def _peer(*arguments: str) -> Server:
-    return Server(("benchmarks.peers", *arguments))
-
-
-def _compare(ours: Load, name: str, peer: Load) -> None:
-    print(f"  {ours.per_second / peer.per_second:.2f}x the rate of {name}: {peer}")
-
-
-async def _ratio(messages: Sequence[str], folder: Path, labels: int) -> float:
-    """100 raters have labelled threads of 100 replies. The asker's latest is the first."""
-    path = folder / f"{labels}.db"
-    with closing(Database(f"sqlite:///{path}")) as database:
-        database.migrate()
-    rows = (
-        (TEAM, f"C{1 + n // 10_000}", reply(n % 100 + 1)["ts"], f"U{n // 100 % 100}", THREAD_TS, -n)
-        for n in range(labels)
-    )
-    with closing(sqlite3.connect(path)) as connection, connection:
-        connection.executemany(
-            "INSERT INTO labels VALUES "
-            "(?, ?, ?, ?, ?, 'positive', NULL, datetime(1700000000 + ?, 'unixepoch'), 0, 0)",
-            rows,
+    async def load(server: Rig) -> Load:
+        people = workload.people
+        await server.answer(server.label(0, 0))
+        return await server.load(
+            lambda n: server.label(n + 1, n % people), people, workload.seconds
         )
-    async with rig(_OURS, MinimalSlack("100 of 100 replies"), database=path) as bot:
-        bot.slack.hold_thread(repeated(messages, 100))
-        return median([await bot.answer(bot.command("/ratio", "")) for _ in range(200)])
+
+    async with rig(TONECHECK, MinimalSlack("Labelled", _SLACK_SECONDS)) as ours:
+        our_load = await load(ours)
+    async with rig(peer("synchronous_labels"), MinimalSlack("Labelled", _SLACK_SECONDS)) as theirs:
+        their_load = await load(theirs)
+    print(f"  tonecheck: {our_load}, {ours.peak_megabytes:.0f} MB at most")
+    print(f"  synchronous: {their_load}, {_late(theirs.acks):,} of {len(theirs.acks):,} acks late")
+    aims.at_least("against synchronous", our_load.per_second / their_load.per_second, 5, "x")
+    _report_acks(ours)
+
+
+async def flood(workload: Workload) -> None:
+    """A colleague's one-line checks while one person floods the default pack."""
+    size = workload.flood_size
+    floods = {  # the emoji follow some words, or no model would read them
+        "drafts of 3,000 emoji": ["I hope that this is fine with you. " + "🙄" * 3_000] * size,
+        "drafts of 3,000 characters": [workload.prose(3_000)] * size,
+        "texts of 39,000 characters": [workload.prose(39_000)] * size,
+        "threads of 1,000 replies": [f"thread {LINK}"] * size,
+        "short messages": workload.take(10 * size),
+    }
+    for name, texts in floods.items():
+        slack = MinimalSlack(f"{_DEFAULT_PACK} rules")
+        slack.hold_thread(workload.take(1_000))
+        async with rig(TONECHECK, slack, _DEFAULT_PACK) as server:
+            sending = asyncio.create_task(server.flood(texts, user=0))
+            waits: list[float] = []
+            while len(waits) < workload.probes:
+                await asyncio.sleep(_PROBE_SECONDS)
+                waits.append(await server.answer(server.command(ONE_LINE, user=1)))
+            await sending
+            left = len(texts) - slack.flood_answers
+        name = f"slowest behind {len(texts)} {name}, {left} of them still unanswered"
+        aims.at_most(name, max(waits), 2, " s")
+
+
+async def burst(workload: Workload) -> None:
+    """One check each from many people at once, with the default pack."""
+    people = workload.people
+    texts = workload.take(people * workload.rounds)
+    async with rig(TONECHECK, MinimalSlack(f"{_DEFAULT_PACK} rules"), _DEFAULT_PACK) as ours:
+        await ours.answer(ours.command(workload.prose(workload.longest_text), 0))  # for its memory
+        loads = [
+            await ours.burst([ours.command(texts[first + n], n) for n in range(people)])
+            for first in range(0, len(texts), people)
+        ]
+    load = _median(loads)
+    print(f"  {people} at once, all answered in {load.seconds:.1f} s: {load}")
+    _report_acks(ours)
+    aims.at_most("memory", round(ours.peak_megabytes), 600, " MB")
+
+
+def _median(loads: Sequence[Load]) -> Load:
+    return sorted(loads, key=lambda load: load.per_second)[len(loads) // 2]
+
+
+def _late(acks: Iterable[float]) -> int:
+    return sum(seconds > ACK_SECONDS for seconds in acks)
+
+
+def _report_acks(server: Rig) -> None:
+    name = f"late acks out of {len(server.acks):,}, the slowest taking {max(server.acks):.2f} s"
+    aims.at_most(name, _late(server.acks), 0)

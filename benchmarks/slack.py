@@ -1,4 +1,4 @@
-"""A Slack that checks nothing, so that the cores go to the server."""
+"""A mock Slack that validates nothing, which leaves the cores to the server."""
 
 import asyncio
 import json
@@ -8,12 +8,12 @@ from aiohttp import web
 
 TEAM, CHANNEL, THREAD_TS = "T1", "C1", "1700000000.000000"
 LINK = f"https://example.slack.invalid/archives/{CHANNEL}/p{THREAD_TS.replace('.', '')}"
-CLIENTS = 200
+RESPONSE, FLOOD_RESPONSE = "respond", "respond-to-flood"
 
 _PAGE = 1_000
 _ANSWERS: dict[str, dict[str, object]] = {
     "auth.test": {"team_id": TEAM, "user_id": "UBOT", "bot_id": "B1"},
-    "conversations.members": {"members": [f"U{n}" for n in range(CLIENTS)]},
+    "conversations.members": {"members": [f"U{n}" for n in range(200)]},
     "users.info": {"user": {"name": "someone"}},
 }
 
@@ -24,20 +24,20 @@ def reply(number: int, text: str = "") -> dict[str, str]:
 
 
 class MinimalSlack:
-    """A request is served by an answer that holds `expected`. With none, by its bare ack."""
+    """Counts answers. One is good if it holds `expected`; with none expected, a bare ack is."""
 
     def __init__(self, expected: str = "", delay: float = 0) -> None:
         self.expected = expected.encode()
         self.url = ""  # known once it listens
+        self.flood_answers = 0
         self.site = web.Application()
         self.site.router.add_route("*", "/api/{method}", self._answer_call)
         self._delay = delay
         self._pages: list[str] = []
         self._surprises: asyncio.Queue[bytes | None] = asyncio.Queue()
 
-    @property
-    def ways_back(self) -> dict[str, str]:
-        return {"response_url": f"{self.url}/api/respond", "trigger_id": "1.2.3"}
+    def ways_back(self, respond_to: str) -> dict[str, str]:
+        return {"response_url": f"{self.url}/api/{respond_to}", "trigger_id": "1.2.3"}
 
     def hold_thread(self, replies: Sequence[str]) -> None:
         messages = [reply(n, text) for n, text in enumerate(["The post", *replies])]
@@ -52,11 +52,13 @@ class MinimalSlack:
         self._surprises.put_nowait(None if self.expected in answer else answer)
 
     async def served(self, requests: int) -> None:
+        """Wait for this many answers, and raise if one is not good."""
         for _ in range(requests):
             if surprise := await asyncio.wait_for(self._surprises.get(), 120):
                 raise RuntimeError(f"the bot did not say {self.expected!r}: {surprise[:500]!r}")
 
     def served_so_far(self) -> int:
+        """Count the good answers since the last call."""
         return sum(not self._surprises.get_nowait() for _ in range(self._surprises.qsize()))
 
     async def _answer_call(self, request: web.Request) -> web.Response:
@@ -65,7 +67,9 @@ class MinimalSlack:
         if method == "conversations.replies":
             arguments = {**request.query, **await request.post()}
             return web.json_response(text=self._pages[int(str(arguments.get("cursor") or 0))])
-        if method in ("respond", "chat.postEphemeral"):
+        if method == FLOOD_RESPONSE:
+            self.flood_answers += 1
+        elif method in (RESPONSE, "chat.postEphemeral"):
             self.show(body)
         elif method not in _ANSWERS:
             self.show(f"it called {method}, which this Slack lacks".encode())
