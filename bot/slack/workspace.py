@@ -13,12 +13,20 @@ from core.threads import ThreadRef
 
 @dataclass(frozen=True)
 class Workspace:
-    """Rows are stored under `key`. In an organisation, that is not the `team` asked from."""
+    """The workspace that a request came from.
+
+    Rows are stored under `key`: the id of the `team`, or of its organisation if the app is
+    installed for all of that.
+    """
 
     key: str
     team: str | None
     slack: Slack
     url: str
+
+    @property
+    def is_organisation(self) -> bool:
+        return self.key != self.team
 
     def link_to(self, thread: ThreadRef, reply_ts: str | None = None) -> str:
         return permalink(self.url, thread, reply_ts)
@@ -28,7 +36,7 @@ class Workspace:
 
 
 class Asker(NamedTuple):
-    """`group_message` is the group DM asked from, if any: its id looks like a channel's."""
+    """Who is asking. `group_message` is set in a group DM, whose id looks like a channel's."""
 
     user: str
     workspace: Workspace
@@ -43,7 +51,7 @@ class Install:
     identity: Identity
 
     def workspace_of(self, context: AsyncBoltContext, body: Mapping[str, Any]) -> Workspace:
-        """Not every payload says that it is an organisation's, and an uninstall names no team."""
+        """Find a request's workspace. A payload may omit the organisation, or the team."""
         declared = context.enterprise_id if context.is_enterprise_install else None
         key = declared or self.identity.organisation or context.team_id or context.enterprise_id
         team = context.team_id or body.get("team_id")  # Bolt finds none in an organisation's event

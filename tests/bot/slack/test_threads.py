@@ -1,11 +1,14 @@
 import asyncio
+import gc
 import json
+import weakref
 
 import pytest
 from aiohttp import web
 
-from bot.slack import cache, membership
-from tests.harness import GENERAL, words
+from bot.slack import cache, membership, threads
+from bot.slack.threads import Threads
+from tests.harness import GENERAL, until, words
 
 
 def crowd(slack, size):
@@ -26,6 +29,42 @@ async def test_home_asks_twice_about_a_huge_channel(stand_in, organisation):
     assert words(stand_in.ana.screen.home).count("1 of 2 replies") == 10
     asked = [call for call in stand_in.calls if call.endswith((".members", "users.conversations"))]
     assert asked == ["conversations.members", "users.conversations"]
+
+
+async def test_a_large_channel_in_another_workspace_lets_in_its_members_only(stand_in):
+    stand_in.workspace.organisation = "EORG"
+    channel = stand_in.workspace.channels[GENERAL]
+    channel.team = "TOTHER"
+    channel.members -= {"UBEN", "UCY"}
+    crowd(stand_in, 2_000)
+    check = f"/tonecheck {stand_in.link(stand_in.thread(['Fine.']), 0)}"
+    async with stand_in.bot():
+        assert "35/100" in words(await stand_in.ana.run(check))
+        assert "both in its channel" in words(await stand_in.ben.run(check))
+        stand_in.faults["users.conversations"] = [None, "user_not_found"]
+        assert "both in its channel" in words(await stand_in.cy.run(check))
+        channel.members.add("UBEN")
+        assert "35/100" in words(await stand_in.ben.run(check))
+
+
+async def test_a_threads_text_leaves_memory_though_nobody_asks_again(stand_in, monkeypatch):
+    copies, read = [], Threads.read
+
+    async def watched(*arguments, **more):
+        copies.append(weakref.ref(copy := await read(*arguments, **more)))
+        return copy
+
+    def is_gone():
+        gc.collect()
+        return not any(copy() for copy in copies)
+
+    assert threads.KEEP_SECONDS <= 120  # as docs/privacy.md promises
+    monkeypatch.setattr(threads, "KEEP_SECONDS", 0.2)
+    monkeypatch.setattr(Threads, "read", watched)
+    async with stand_in.bot():
+        await stand_in.ana.run(f"/tonecheck thread {stand_in.thread(2).link}")
+        assert copies
+        await until(is_gone, seconds=10)
 
 
 @pytest.mark.parametrize("size", [0, 500])
