@@ -15,8 +15,8 @@ from core.tone.result import ToneResult
 
 logger = logging.getLogger(__name__)
 
-# Up to here, rules and word lists take a few milliseconds, which the event loop can spare.
-_QUICK_LENGTH = 1_000
+# Up to this length, the rules cost about as much as receiving the request, so they need no turn.
+_QUICK_LENGTH = 300
 _TEXTS_PER_STEP = 8  # enough to keep every core busy
 
 
