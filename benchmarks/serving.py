@@ -11,6 +11,8 @@ from benchmarks.workload import ONE_LINE, Workload
 _DEFAULT_PACK = "semantic"
 _SLACK_SECONDS = 0.15  # how long Slack takes to answer the call that confirms a label
 _PROBE_SECONDS = 0.25
+# A model reads emoji only in a sentence with words, and a run of the same one only once.
+_EMOJI_DRAFT = "I hope that this is fine with you " + "🙄😤🙃🤦😒💅" * 500
 
 
 async def drafts(workload: Workload) -> None:
@@ -64,8 +66,8 @@ async def labels(workload: Workload) -> None:
 async def flood(workload: Workload) -> None:
     """A colleague's one-line checks while one person floods the default pack."""
     size = workload.flood_size
-    floods = {  # the emoji follow some words, or no model would read them
-        "drafts of 3,000 emoji": ["I hope that this is fine with you. " + "🙄" * 3_000] * size,
+    floods = {
+        "drafts of 3,000 emoji": [_EMOJI_DRAFT] * size,
         "drafts of 3,000 characters": [workload.prose(3_000)] * size,
         "texts of 39,000 characters": [workload.prose(39_000)] * size,
         "threads of 1,000 replies": [f"thread {LINK}"] * size,
