@@ -1,1 +1,1 @@
-"""From a payload to a listener and back: who asks, how they are answered, how it ended."""
+"""Routing each Slack payload to its listener, delivering the answer, and logging the outcome."""

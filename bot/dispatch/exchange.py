@@ -1,4 +1,4 @@
-"""A request's life: its listener, the ack, the work that was left for later, and one outcome."""
+"""Running one request: its listener, the ack, the deferred work, and the log line."""
 
 import asyncio
 import json
@@ -23,14 +23,14 @@ DialogListener: TypeAlias = Callable[[Request, Responder, Services], Coroutine[A
 # Socket Mode drops an ack of over 20,480 bytes, envelope and all.
 _ACK_BYTES = 20_000
 _SUBMIT_SECONDS = 2
-# Nothing tells when Slack has acted on an ack, and an update that came first would be undone.
+# Slack does not say when it has applied an ack's view, which would overwrite an earlier update.
 _ACK_LANDS_SECONDS = 0.4
 
 _STOPPED = "I am shutting down, and had to stop before I finished that. Try again in a minute."
 
 
 class Exchange:
-    """`features` are those that the listener serves. It runs if any of them is on."""
+    """One request, from its listener to its outcome. It is refused if all `features` are off."""
 
     def __init__(
         self,
@@ -52,17 +52,17 @@ class Exchange:
         self._error: Exception | None = None
 
     async def answer(self, listener: Listener, ack: AsyncAck) -> None:
-        """A command's card travels in the ack if it fits. Any other follows it."""
+        """Run a listener and ack. A command's card goes in the ack if it fits; others follow."""
         is_event = "event" in self._request.body
         try:
-            if not is_event:  # an uninstall is heeded whatever is on
+            if not is_event:  # an uninstall must be handled whichever features are on
                 self._responder.require(self._responder.feature)
             card = await listener(self._request, self._responder, self._services)
         except Exception as error:
             card = self._failed(error)
             if is_event:
                 self._end()
-                raise  # unacked, an event is sent again
+                raise  # without an ack, Slack sends the event again
         if not (card and "command" in self._request.body and await _ack_with(card, ack)):
             await ack()
             if card:
@@ -70,7 +70,7 @@ class Exchange:
         self._acked()
 
     async def submit(self, listener: DialogListener, ack: AsyncAck) -> None:
-        """The listener's view replaces the dialog, in the ack if it is quick and small enough."""
+        """Run a dialog's listener and show its view: in the ack if it is quick and small enough."""
         drawing = asyncio.create_task(self._draw(listener))
         await asyncio.wait([drawing], timeout=_SUBMIT_SECONDS)
         if drawing.done() and _fits_an_ack(view := drawing.result()):
@@ -131,11 +131,11 @@ class Exchange:
 
 
 async def _ack_with(card: b.Card, ack: AsyncAck) -> bool:
-    """Whether it fits. Bolt sends the last ack that it was given, once the listener ends."""
+    """Ack with a card, and return whether it fits. If not, ack again: Bolt sends only the last."""
     response = await ack({"response_type": "ephemeral", **card._asdict()})
     return len(response.body) <= _ACK_BYTES
 
 
 def _fits_an_ack(view: b.Block) -> bool:
-    """As the SDK writes it, with six bytes for each character beyond ASCII."""
+    """Whether a view fits in an ack, where each non-ASCII character takes six bytes or more."""
     return len(json.dumps(view)) <= _ACK_BYTES

@@ -1,4 +1,4 @@
-"""How a request ended: one record, for the log and for whatever else counts requests."""
+"""How a request ended, for the log, the metrics and the person who asked."""
 
 import logging
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ _LEVELS = {
 
 @dataclass(frozen=True)
 class Outcome:
-    """`ack_seconds` is None for an event that was left for Slack to send again."""
+    """A finished request. `ack_seconds` is None for an event that Slack is to send again."""
 
     name: str
     feature: Feature
@@ -52,14 +52,14 @@ class Outcome:
 
 
 def in_words(error: Exception) -> str:
-    """For the person who asked."""
+    """Explain an error to the person who asked."""
     if isinstance(error, ToneCheckError):
         return str(error)
     return explain(error) if isinstance(error, SLACK_FAILURES) else FAILED
 
 
 def log(outcome: Outcome, request: Request, error: Exception | None, *, anonymous: bool) -> None:
-    """Who checked a text, and where, is as private as the text."""
+    """Log one line. `anonymous` omits the user and channel, which are private for a tone check."""
     level = _LEVELS.get(outcome.result, logging.INFO)
     if not logger.isEnabledFor(level):
         return

@@ -13,7 +13,7 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True)
 class Request:
-    """`text` is what was typed after the command, or after its subcommand."""
+    """A parsed payload. `text` is what was typed after the command or its subcommand."""
 
     body: Json
     asker: Asker
@@ -42,12 +42,12 @@ class Request:
 
     @property
     def view(self) -> Json:
-        """The dialog or Home tab asked from, as it was then. Empty for a message."""
+        """The dialog or Home tab that the request came from. Empty if it came from a message."""
         return self.body.get("view") or {}
 
     @property
     def inputs(self) -> Json:
-        """What the inputs of that view or message hold, by block and then by action."""
+        """The values of the inputs in the view or message, by block id and then by action id."""
         return dict(((self.view or self.body).get("state") or {}).get("values") or {})
 
     @property
@@ -57,6 +57,6 @@ class Request:
 
     @property
     def thread(self) -> ThreadRef:
-        """That message's thread."""
+        """The thread of the message that a shortcut was used on."""
         ts = self.message.get("thread_ts") or self.message["ts"]
         return ThreadRef(self.workspace.key, self.body["channel"]["id"], ts)

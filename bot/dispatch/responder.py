@@ -1,4 +1,4 @@
-"""The ways to answer a request. Every one of them is private."""
+"""Delivering answers, always so that only the person who asked can see them."""
 
 import asyncio
 import logging
@@ -20,6 +20,8 @@ _HOLD_ACK_SECONDS = 1
 
 
 class Responder:
+    """Answers one request, and holds the work that its listener leaves for after the ack."""
+
     def __init__(self, request: Request, feature: Feature, features: Collection[Feature]) -> None:
         self.feature = feature
         self._features = features
@@ -37,7 +39,7 @@ class Responder:
         self.waiting.append(work)
 
     async def in_ack_or_after(self, work: Coroutine[Any, Any, b.Card | None]) -> b.Card | None:
-        """The work's card, if it is ready soon enough to save a call. Otherwise it follows."""
+        """Return the work's card if it is ready within a second, or else send it after the ack."""
         task = asyncio.create_task(work)
         await asyncio.wait([task], timeout=_HOLD_ACK_SECONDS)
         if task.done():
@@ -52,7 +54,7 @@ class Responder:
             raise InputError(f"An admin has turned off {feature.meaning} in this install.")
 
     async def tell(self, card: b.Card) -> None:
-        """Where the request came from, or failing that, somewhere the person will see it."""
+        """Show a card where the request came from, or else wherever the person will see it."""
         if self.in_dialog:
             with suppress(*SLACK_FAILURES):
                 if await self.update_dialog(b.with_notice(self._view, card), retry=False):
@@ -64,18 +66,18 @@ class Responder:
             await self._by_first_way(card, self._by_url, self._in_channel, self._in_new_dialog)
 
     async def tell_by_message(self, card: b.Card) -> None:
-        """For what must not be lost with a dialog."""
+        """Show a card as a message, which stays after a dialog is closed."""
         await self._by_first_way(card, self._by_url, self._in_channel)
 
     async def replace(self, card: b.Card) -> None:
-        """In place of the card that holds the control that was used."""
+        """Show a card in place of the one whose control was used."""
         if self._view:
             await self.update_dialog(b.with_card(self._view, card))
         elif not await self._by_url(card, replace=True):
             await self.tell(card)
 
     async def apologise(self, card: b.Card) -> None:
-        """Tell of a failure, if there is anyone to tell and any way to."""
+        """Report a failure to the person who asked. If Slack fails too, that is only logged."""
         if "event" in self._request.body:
             return
         try:
@@ -84,7 +86,7 @@ class Responder:
             logger.warning("unanswered slack=%s", error_code(error))
 
     async def open_dialog(self, view: b.Block) -> None:
-        """From here on, answers go to the dialog."""
+        """Open a dialog, or redraw the open one. Later answers go to it."""
         if self.in_dialog:
             await self.update_dialog(view)
         else:
@@ -95,7 +97,7 @@ class Responder:
     async def update_dialog(
         self, view: b.Block, *, retry: bool = True, unless_changed: bool = False
     ) -> bool:
-        """Whether it was drawn: the dialog may have closed, or changed since it was last seen."""
+        """Redraw the dialog. Returns False if it has closed or, with `unless_changed`, changed."""
         client = self._slack.client if retry else self._slack.without_retries
         last_seen = self._view.get("hash") if unless_changed else None
         try:
@@ -113,7 +115,7 @@ class Responder:
 
     @property
     def _thread_ts(self) -> str | None:
-        """The thread that was asked from. Its first message also stands in the channel."""
+        """The thread that the request came from. A thread's parent counts as the channel."""
         source = self._request.body.get("message") or self._request.body.get("container") or {}
         thread_ts: str | None = source.get("thread_ts")
         return None if thread_ts == source.get("ts") else thread_ts

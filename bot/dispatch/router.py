@@ -1,4 +1,4 @@
-"""Joining listeners to Bolt.
+"""Registering listeners with Bolt.
 
 A listener does only what must come before the ack, such as committing a label, and hands the
 rest to `Responder.after_ack`. A card that it returns reaches the person privately.
@@ -24,7 +24,7 @@ L = TypeVar("L", Listener, DialogListener)
 
 
 def deferred(listener: Listener) -> Listener:
-    """For a listener that has nothing to do before the ack."""
+    """Wrap a listener so that all of it runs after the ack."""
 
     async def defer(request: Request, responder: Responder, services: Services) -> None:
         responder.after_ack(listener(request, responder, services))
@@ -34,10 +34,12 @@ def deferred(listener: Listener) -> Listener:
 
 @dataclass(frozen=True)
 class Router:
+    """Registers listeners. `observe` is called with the outcome of each request."""
+
     app: AsyncApp
     install: Install
     services: Services
-    observe: Callable[[Outcome], None] = lambda _: None
+    observe: Callable[[Outcome], None]
     features: tuple[Feature, ...] = ()
     _subcommands: dict[tuple[str, str], Listener] = field(default_factory=dict)
 
@@ -46,7 +48,7 @@ class Router:
         return self.services.commands
 
     def serving(self, *features: Feature) -> Self:
-        """A router whose listeners are refused while none of these features is on."""
+        """Return a router whose listeners are refused unless one of these features is on."""
         return replace(self, features=features)
 
     def command(self, name: str, listener: Listener) -> None:
@@ -77,7 +79,7 @@ class Router:
         self.app.view(name)(self._for_bolt(name, Exchange.submit, listener))
 
     def closing(self, name: Dialog, listener: Listener) -> None:
-        """Slack tells only of dialogs that are drawn with `notify_on_close`."""
+        """Listen for a dialog being closed. It must be drawn with `notify_on_close`."""
         self.app.view_closed(name)(self._for_bolt(f"{name}_closed", Exchange.answer, listener))
 
     def _for_bolt(

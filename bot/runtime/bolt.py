@@ -1,4 +1,4 @@
-"""Bolt, set up to route and verify, and to do nothing else."""
+"""Creating the Bolt app, which only verifies requests and routes them."""
 
 import logging
 import os
@@ -10,6 +10,8 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 
 class _AlreadyChecked(AsyncAuthorize):
+    """Skips Bolt's token lookup on each request. The one token is checked at start-up."""
+
     def __init__(self) -> None:
         self._result = AuthorizeResult(enterprise_id=None, team_id=None)
 

@@ -1,4 +1,4 @@
-"""The way in over signed HTTP."""
+"""Receiving Slack's requests over signed HTTP."""
 
 import logging
 from collections.abc import AsyncIterator
@@ -10,7 +10,7 @@ from slack_bolt.async_app import AsyncApp
 
 from bot.runtime.monitor import Health
 from bot.runtime.server import listening
-from bot.runtime.tasks import Tasks
+from bot.runtime.tasks import GRACE_SECONDS, Tasks
 from bot.settings import Settings
 from bot.slack.manifest import EVENTS_PATH
 
@@ -21,8 +21,10 @@ logger = logging.getLogger(__name__)
 async def over_http(
     app: AsyncApp, health: Health, tasks: Tasks, settings: Settings
 ) -> AsyncIterator[None]:
+    """Pass requests to `app`. On leaving, stop listening and wait for the unfinished ones."""
+
     async def events(request: web.Request) -> web.Response:
-        # Bolt parses a body before it checks the signature, and fails on a stamp that is no number.
+        # Bolt raises on a malformed timestamp or body, before it has checked the signature.
         if not request.headers.get("X-Slack-Request-Timestamp", "0").isdecimal():
             return web.Response(status=401)
         try:
@@ -38,4 +40,4 @@ async def over_http(
             logger.info("ready on http://%s:%d%s", settings.host, port, EVENTS_PATH)
             yield
     finally:
-        await tasks.finish()
+        await tasks.finish(GRACE_SECONDS)

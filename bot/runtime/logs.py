@@ -1,7 +1,7 @@
-"""Logging that cannot leak a message.
+"""Logging that keeps Slack message text out of the log.
 
-Libraries log whole payloads, and exceptions quote their input. So only this package's own
-lines are written in full. For the rest, the log has where it happened and never what was said.
+Libraries log whole payloads, and exceptions quote their input. So only this package's own lines
+are written in full. A library's line or an exception is logged as its place in the code.
 """
 
 import logging
@@ -31,7 +31,7 @@ def _trace(error: BaseException | None) -> list[str]:
 
 
 def start_logging(level: str) -> None:
-    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    """Log to standard error: the bot's own lines from `level` up, and libraries' warnings."""
     handler = logging.StreamHandler()
     handler.setFormatter(PrivateFormatter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)

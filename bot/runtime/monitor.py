@@ -1,4 +1,4 @@
-"""What an operator can watch. No figure here tells of a person, a channel or a score."""
+"""The health check and the Prometheus metrics. Neither names a person, a channel or a score."""
 
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
@@ -18,7 +18,7 @@ _ACK_BUCKETS = (0.005, 0.025, 0.1, 0.25, 0.5, 1, 2, 3)  # Slack gives up at 3
 
 
 class Health:
-    """Each check raises when what it needs is down."""
+    """Answers `/healthz` with 200, or with 503 and the reason if one of the checks raises."""
 
     def __init__(self, *checks: Callable[[], Awaitable[None]]) -> None:
         self._checks = checks
@@ -33,6 +33,8 @@ class Health:
 
 
 class Metrics:
+    """Collects the metrics, and answers `/metrics`."""
+
     def __init__(self, features: Iterable[str], results: Iterable[str]) -> None:
         self._registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
@@ -49,9 +51,9 @@ class Metrics:
             "tonecheck_slack_throttled", "Calls that Slack answered with 429", registry=registry
         )
         self._depths = Gauge(
-            "tonecheck_queue_depth", "Work waiting or in hand", ["queue"], registry=registry
+            "tonecheck_queue_depth", "Work that is waiting or running", ["queue"], registry=registry
         )
-        for labels in product(features, results):  # so that a first failure shows as a rise
+        for labels in product(features, results):  # start at 0, so a first failure is a rise
             self._requests.labels(*labels)
 
     def count_request(self, feature: str, result: str, ack_seconds: float | None) -> None:

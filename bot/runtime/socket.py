@@ -16,7 +16,7 @@ from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.response import SocketModeResponse
 from yarl import URL
 
-from bot.runtime.tasks import Tasks, alongside
+from bot.runtime.tasks import GRACE_SECONDS, Tasks, alongside
 from bot.slack.client import Slack
 from core.errors import ToneCheckError
 
@@ -59,7 +59,7 @@ class SocketMode:
                 yield
             finally:
                 is_stopping = True
-                await tasks.finish()
+                await tasks.finish(GRACE_SECONDS)
 
     async def open(self) -> None:
         """Make one attempt to connect."""

@@ -23,12 +23,12 @@ class Tasks:
         self._running.add(task)
         task.add_done_callback(self._running.discard)
 
-    async def finish(self, seconds: float | None = None) -> int:
+    async def finish(self, seconds: float) -> int:
         """Wait for the tasks and all that they start, and return how many had to be cancelled.
 
         A task that is cancelled after `seconds` gets a few more to tell the person who asked.
         """
-        cancelled = await self._wait_then_cancel(GRACE_SECONDS if seconds is None else seconds)
+        cancelled = await self._wait_then_cancel(seconds)
         await self._wait_then_cancel(_LAST_WORDS_SECONDS)
         return cancelled
 

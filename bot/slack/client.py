@@ -1,4 +1,4 @@
-"""The way out to Slack: one connection pool, one retry policy, and its errors in plain words."""
+"""Calling Slack's Web API, and explaining its errors in plain words."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -17,7 +17,7 @@ from bot.settings import Settings
 from core.errors import InputError
 
 SLACK_FAILURES = (SlackClientError, aiohttp.ClientError, TimeoutError)
-RETRIES = 5
+_RETRIES = 5
 
 OnError = Callable[[str], None]
 
@@ -25,7 +25,7 @@ _TIMEOUT = aiohttp.ClientTimeout(total=30)
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _NO_UPLOADS = "This workspace does not let me upload files. Use Copy as text, or ask an admin."
 _NO_POST = "so nothing can be posted. Use Copy as text instead."
-_PASSING_FAULTS = (
+_TEMPORARY_ERRORS = (
     "internal_error",
     "fatal_error",
     "service_unavailable",
@@ -61,19 +61,23 @@ _EXPLANATIONS = {
 
 @dataclass(frozen=True)
 class Identity:
+    """What Slack says about the bot's token."""
+
     workspace_name: str
     url: str
     scopes: frozenset[str] | None
     team: str
-    organisation: str | None  # only where the app is installed for the whole of one
+    organisation: str | None  # set only for an organisation-wide install
 
     @property
     def key(self) -> str:
-        """What this install's rows are stored under."""
+        """The id that this install's rows are stored under."""
         return self.organisation or self.team
 
 
 class _WatchedClient(AsyncWebClient):
+    """A client that reports the code of each failed call."""
+
     on_error: OnError
 
     async def api_call(self, api_method: str, **arguments: Any) -> AsyncSlackResponse:
@@ -86,6 +90,8 @@ class _WatchedClient(AsyncWebClient):
 
 
 class Slack:
+    """The Web API clients, which share one connection pool."""
+
     def __init__(
         self, settings: Settings, session: aiohttp.ClientSession, on_error: OnError
     ) -> None:
@@ -93,7 +99,7 @@ class Slack:
         self._settings = settings
         self._session = session
         # Only a 429 is retried. After a lost connection the call may have worked.
-        self.client = self._client([AsyncRateLimitErrorRetryHandler(max_retry_count=RETRIES)])
+        self.client = self._client([AsyncRateLimitErrorRetryHandler(max_retry_count=_RETRIES)])
         self.without_retries = self._client([])
 
     async def identify(self) -> Identity:
@@ -114,7 +120,7 @@ class Slack:
             return str((await self.client.apps_connections_open(app_token=app_token))["url"])
 
     async def respond(self, response_url: str, message: dict[str, Any]) -> bool:
-        """Whether Slack took it: a response URL works five times, for half an hour."""
+        """Post to a response URL, and return whether it worked. One lasts 5 uses or 30 minutes."""
         webhook = AsyncWebhookClient(
             response_url, session=self._session, retry_handlers=self.client.retry_handlers
         )
@@ -139,6 +145,7 @@ class Slack:
 
     @asynccontextmanager
     async def _checking(self, token: str) -> AsyncIterator[None]:
+        """Turn a failed call into an `InputError` that says which setting to check."""
         try:
             yield
         except SLACK_FAILURES as error:
@@ -173,7 +180,7 @@ class Pages:
 
 @asynccontextmanager
 async def connect(settings: Settings, on_error: OnError = lambda _: None) -> AsyncIterator[Slack]:
-    """`on_error` hears the code of each failed call, and of each 429 that is retried."""
+    """Open the connection pool. `on_error` gets the code of each failed call and of each 429."""
 
     async def watch(_: object, __: object, end: aiohttp.TraceRequestEndParams) -> None:
         if end.response.status == 429:
@@ -200,7 +207,7 @@ def error_code(error: BaseException) -> str:
 
 def explain(error: BaseException) -> str:
     code = error_code(error)
-    if code in _PASSING_FAULTS:
+    if code in _TEMPORARY_ERRORS:
         return f"Slack could not do that just now ({code}). Please try again."
     return _EXPLANATIONS.get(code, f"Slack refused that ({code}). An admin may know why.")
 

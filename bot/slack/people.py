@@ -1,4 +1,4 @@
-"""Looking people up: whether an app wrote for a person, and what a mention says."""
+"""Looking up users: their names, and whether a message from an app was sent by a person."""
 
 import asyncio
 from collections.abc import Iterable
@@ -15,8 +15,8 @@ from core.messages import RawMessage, is_by_a_person, sender_in_doubt
 
 _KEEP_SECONDS = 600
 _MOST_KEPT = 10_000
-_MOST_NAMES = 100  # a minute of what Slack allows
-# An install from before `users:read` was asked for works on, knowing nobody.
+_MOST_NAMES = 100  # Slack's rate limit for one minute
+# These count as "not a person", so an older install without `users:read` still works.
 _UNKNOWABLE = ("missing_scope", "user_not_found", "user_not_visible")
 
 
@@ -25,11 +25,13 @@ class _Person(NamedTuple):
 
 
 class People:
+    """Cached calls to `users.info`."""
+
     def __init__(self) -> None:
         self._known = SingleFlightCache[_Person | None](_KEEP_SECONDS, _MOST_KEPT)
 
     async def is_a_person(self, workspace: Workspace, message: RawMessage) -> bool:
-        """Slack is called only where `sender_in_doubt` names someone."""
+        """Whether a person wrote the message. Slack is asked only if it came through an app."""
         return is_by_a_person(message, await self.behind_apps(workspace, [message]))
 
     async def behind_apps(self, workspace: Workspace, messages: Iterable[RawMessage]) -> set[str]:
@@ -38,7 +40,7 @@ class People:
         return {sender for sender in senders if await self._person(workspace, sender)}
 
     async def names(self, workspace: Workspace, users: Iterable[str]) -> dict[str, str]:
-        """Those that can be had. A missing name is no reason to fail."""
+        """Display names by user id. A user whose lookup fails is left out."""
         names = {}
 
         async def look_up(user: str) -> None:

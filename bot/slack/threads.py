@@ -19,12 +19,12 @@ from core.threads import Thread, ThreadRef
 # Long enough that a run of clicks shares one read. Then the text is dropped from memory.
 KEEP_SECONDS = 120
 
-_ROOM_BYTES = 40_000_000
-_BYTES_A_MESSAGE = 500  # apart from its text
+_CACHE_BYTES = 40_000_000
+_BYTES_PER_MESSAGE = 500  # apart from its text
 _PAGE = 1000
 
 DIRECT_MESSAGE = "Apps cannot read direct messages between people."
-# One sentence for "I am outside" and "you are outside", so that it reveals neither.
+# The same answer whether the bot or the asker is outside, so that it reveals neither.
 NO_ACCESS = (
     "I can read a thread only if you and I are both in its channel. "
     "If you are, invite me there with /invite @tonecheck."
@@ -39,20 +39,27 @@ class UnreadableError(ToneCheckError):
 
 @dataclass(frozen=True)
 class ThreadCopy:
+    """A thread as it was read from Slack, and the summaries that the bot has posted in it."""
+
     thread: Thread
     summaries: Mapping[str, str]  # rater → the summary's ts
 
 
 class Threads:
+    """Reads threads through a cache that all askers share."""
+
     def __init__(self, people: People) -> None:
         self._people = people
         self._membership = Membership()
-        self._copies = cache.SingleFlightCache(KEEP_SECONDS, _ROOM_BYTES, _size)
+        self._copies = cache.SingleFlightCache(KEEP_SECONDS, _CACHE_BYTES, _size)
 
     async def read(
         self, asker: Asker, ref: ThreadRef, *, fresh: bool = True, to_post: bool = False
     ) -> ThreadCopy:
-        """`ref` may name any message of the thread. To post, no remembered membership will do."""
+        """Read the thread that holds the message `ref`, if the asker is in its channel.
+
+        `fresh` bypasses the cached thread, and `to_post` the cached membership.
+        """
         if ref.channel.startswith("D") or ref.channel == asker.group_message:
             raise UnreadableError(DIRECT_MESSAGE)
         since = cache.now() if fresh else -math.inf
@@ -75,7 +82,7 @@ class Threads:
         return found if isinstance(found, ThreadCopy) else await self._copy(workspace, found, since)
 
     async def _fetch(self, workspace: Workspace, ref: ThreadRef) -> ThreadCopy | ThreadRef:
-        """The thread, or where it starts if `ref` names a reply."""
+        """Fetch the thread. If `ref` names a reply, return its parent's ref instead."""
         client = workspace.slack.client
         pages = Pages(
             await client.conversations_replies(channel=ref.channel, ts=ref.ts, limit=_PAGE)
@@ -105,4 +112,4 @@ def _summaries(messages: Iterable[RawMessage]) -> dict[str, str]:
 
 def _size(found: ThreadCopy | ThreadRef) -> int:
     messages = (found.thread.parent, *found.thread.replies) if isinstance(found, ThreadCopy) else ()
-    return _BYTES_A_MESSAGE + sum(_BYTES_A_MESSAGE + len(each.whole) for each in messages)
+    return _BYTES_PER_MESSAGE + sum(_BYTES_PER_MESSAGE + len(each.whole) for each in messages)

@@ -10,7 +10,6 @@ import pytest
 from bot.app import running
 from bot.demo.person import Person
 from bot.dispatch import exchange, responder
-from bot.runtime import tasks
 from bot.settings import Settings
 from core import Pack
 from tests.harness import GENERAL, until, words
@@ -76,7 +75,7 @@ from {module} import {function}
 @pytest.mark.parametrize("transport", ["http", "socket"])
 async def test_checks_that_a_shutdown_drops_are_told_so(stand_in, monkeypatch, transport):
     release = threading.Event()
-    monkeypatch.setattr(tasks, "GRACE_SECONDS", 0.01)
+    monkeypatch.setattr(f"bot.runtime.{transport}.GRACE_SECONDS", 0.01)
     monkeypatch.setattr(responder, "_HOLD_ACK_SECONDS", 0)
     monkeypatch.setattr(exchange, "_SUBMIT_SECONDS", 0)
     draft = "It is due on Friday. " * 60
