@@ -1,4 +1,4 @@
-"""The word-list verdict, and cautions about where it has probably misled."""
+"""Counts positive and negative words from two lists, and warns where the count may mislead."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from core.text.markup import Span, require_length, shown, written
 from core.text.negation import is_negated
 from core.wording import clipped, quoted
 
-# Each entry, with the real forms of the word that contain it. Any other host is an accident.
+# Each entry, with a pattern for its own forms. A match in any other word is an accident.
 _POSITIVE_FORMS = {
     "happy": "happy",
     "good": "good(ness|ies?)?",
@@ -67,7 +67,9 @@ class Mood(StrEnum):
 
 
 @dataclass(frozen=True)
-class Match:
+class WordMatch:
+    """Where a list's entry was found, and whether there is reason to doubt it."""
+
     entry: str
     word: str
     sentence: str
@@ -77,11 +79,13 @@ class Match:
 
 @dataclass(frozen=True)
 class MoodResult:
+    """The verdict on a text, the entries behind it, and the cautions to show with it."""
+
     text: str
     verdict: Mood
     positive: tuple[str, ...]
     negative: tuple[str, ...]
-    matches: tuple[Match, ...]
+    matches: tuple[WordMatch, ...]
     cautions: tuple[str, ...]
 
     @property
@@ -111,8 +115,8 @@ def _verdict(lead: int) -> Mood:
     return Mood.POSITIVE if lead > 0 else Mood.NEGATIVE if lead < 0 else Mood.NEUTRAL
 
 
-def _best_match(entry: str, text: str, typed: str) -> Match:
-    """An entry counts once, so one plain use of it is enough to need no caution."""
+def _best_match(entry: str, text: str, typed: str) -> WordMatch:
+    """Finds the entry's least doubtful use. It counts once, so one plain use needs no caution."""
 
     def doubts(word: re.Match[str]) -> tuple[bool, bool]:
         if not re.fullmatch(_FORMS[entry], word[0].lower()):
@@ -120,7 +124,9 @@ def _best_match(entry: str, text: str, typed: str) -> Match:
         return False, is_negated(typed, word.start())
 
     word = min((word for word in _WORD.finditer(typed) if entry in word[0].lower()), key=doubts)
-    return Match(entry, word[0], _sentence_around(Span(*word.span()), text, typed), *doubts(word))
+    return WordMatch(
+        entry, word[0], _sentence_around(Span(*word.span()), text, typed), *doubts(word)
+    )
 
 
 def _sentence_around(word: Span, text: str, typed: str) -> str:
@@ -132,7 +138,7 @@ def _sentence_around(word: Span, text: str, typed: str) -> str:
     return ("…" if start else "") + clipped(sentence[start:], 2 * _CONTEXT)
 
 
-def _cautions(typed: str, matches: tuple[Match, ...], verdict: Mood) -> Iterator[str]:
+def _cautions(typed: str, matches: tuple[WordMatch, ...], verdict: Mood) -> Iterator[str]:
     if is_plainly_not_english(typed):
         yield "This does not look like English, and the lists are English."
     elif not matches:

@@ -35,6 +35,7 @@ def run_demo(*, open_browser: bool) -> None:
 
 @asynccontextmanager
 async def demo(port: int, *chosen: RuleSettings | RewriterSettings) -> AsyncIterator[str]:
+    """Runs the stand-in and the bot on loopback, and yields the page's address."""
     slack = StandIn(sample_workspace())
     page = PageRoutes(slack)
     with TemporaryDirectory(prefix="tonecheck-demo-") as folder:

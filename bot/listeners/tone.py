@@ -1,4 +1,4 @@
-"""`/tonecheck`: a draft, a dialog, a linked message or a conversation."""
+"""`/tonecheck`: scores a draft, a linked message or a thread, or opens the draft dialog."""
 
 import re
 

@@ -132,7 +132,7 @@ class Rewriter:
 
 async def vetted(draft: ToneResult, answer: str, check: Checker) -> ToneResult:
     """Returns the check of an answer, or raises RewriteError with the reason to drop it."""
-    if fault := fault_in_text(draft.text, answer):
+    if fault := fault_in_text(draft, answer):
         raise _dropped(fault)
     if fault := fault_in_tone(draft, rewrite := await check(answer)):
         raise _dropped(fault)

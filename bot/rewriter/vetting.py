@@ -12,9 +12,10 @@ from core.tone.result import ToneResult, Verdict
 # A rise within one light signal, or to no more than Mild shade, is often a false alarm.
 _CLEAR_RISE = 10
 _HEAVY_SIGNAL = 30
-# With fewer long words than this, a good rewrite may well share none with its draft.
-_ENOUGH_TO_COMPARE = 10
+# With fewer long words than this, a good rewrite may well share none of them.
+_ENOUGH_TO_COMPARE = 8
 
+_SENTENCE = re.compile(r"\S.*?(?:[.!?](?!\S)|$)", re.MULTILINE)
 _STEM = re.compile(r"\b[^\W\d_]{4}(?=[^\W\d_])")
 # Anything that Slack might turn into a link, whatever its top-level domain or its capitals.
 _DOTTED_NAME = re.compile(r"(?<![\w.-])(?:[\w-]++\.)+[^\W\d_]{2,}+")
@@ -32,7 +33,7 @@ _I_WILL_NOT = (
     r"|(?:won't be|not) able|unable|not going|not comfortable|don't feel comfortable)(?: to)?"
 )
 _DECLINES = re.compile(
-    rf"{_I_WILL_NOT} (?:help|assist|comply|fulfil|do\b|complete|continue|provide|engage|support)"
+    rf"{_I_WILL_NOT} (?:help|assist|comply|fulfil|do that|complete|continue|provide|engage|support)"
 )
 _SPEAKS_AS_A_MODEL = re.compile(
     rf"""{_I_WILL_NOT} (?:\w+ ){{0,3}}?(?:rewrit|rephras|reword|generat)"""
@@ -45,8 +46,9 @@ _SPEAKS_AS_A_MODEL = re.compile(
 _ABOUT_WRITING = re.compile(r"rewrit|rephras|reword|generat|content|\bai\b|model|polic|guideline")
 
 
-def fault_in_text(draft: str, rewrite: str) -> str | None:
-    """What is wrong with the words of a rewrite, if anything."""
+def fault_in_text(checked: ToneResult, rewrite: str) -> str | None:
+    """What is wrong with the words of a rewrite of the checked draft, if anything."""
+    draft = checked.text
     if is_refusal(draft, rewrite):
         return "was a refusal"
     if rewrite == draft.strip():
@@ -55,9 +57,9 @@ def fault_in_text(draft: str, rewrite: str) -> str | None:
         return "ran on far past the draft"
     if change := _changed_fact(draft, rewrite):
         return change
-    old, new = _stems(draft), _stems(rewrite)
-    if len(old) >= _ENOUGH_TO_COMPARE and not old & new:
-        return "had nothing to do with the draft"
+    to_keep = _stems(_unmarked_sentences(checked))
+    if len(to_keep) >= _ENOUGH_TO_COMPARE and to_keep.isdisjoint(_stems(rewrite)):
+        return "left out the sentences that were not marked"
     return None
 
 
@@ -97,6 +99,14 @@ def _changed_fact(draft: str, rewrite: str) -> str | None:
         if old - new and new - old:
             return f"changed {what}"
     return None
+
+
+def _unmarked_sentences(draft: ToneResult) -> str:
+    return "\n".join(
+        sentence[0]
+        for sentence in _SENTENCE.finditer(draft.text)
+        if not any(start < sentence.end() and sentence.start() < end for start, end in draft.spans)
+    )
 
 
 def _stems(markup: str) -> set[str]:

@@ -7,6 +7,7 @@ from bot.rewriter.client import RewriteError, Rewriter, RewriterDownError
 from bot.settings import RewriterSettings, RuleSettings
 from bot.terminal.options import FileOptions
 from bot.terminal.output import complain, inert, show_json
+from bot.terminal.progress import with_progress
 from bot.terminal.sources import each_text, file_messages
 from core.tone.engine import Pack
 from core.tone.result import ToneResult
@@ -39,7 +40,7 @@ def rewrite(
     if not files.file:
         each_text(words, files, "rewrite", lambda text: answer(pack.check(text)))
         return
-    changed = [answer(each) for each in pack.check_many(file_messages(words, files))]
+    changed = list(map(answer, with_progress(pack.check_many(file_messages(words, files)))))
     if not as_json:
         reread = " Each needs a reread before it is sent." if any(changed) else ""
         complain(f"Changed {sum(changed):,} of {counted(len(changed), 'message')}.{reread}")

@@ -21,7 +21,7 @@ _REREAD_PARTLY_FIXED = (
 )
 _DOTS = dict(zip(Verdict, "🟢🟡🟠🔴", strict=True))
 _DRAFT_ROOM = 2_400
-_ADVICE_ROOM = 4_500
+_ADVICE_ROOM = 4_000
 _AROUND_A_MARK = 80
 _MOST_MARKS = 60
 _EXPLAINED = 10

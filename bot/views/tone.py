@@ -97,7 +97,7 @@ def _buttons(result: ToneResult, state: DraftState) -> list[b.Block]:
     if len(packed) > b.MAX_VALUE:
         how = "it" if len(shown(result.text)) <= MAX_DRAFT else "a part at a time"
         too_long = (
-            f"This draft is too long for Edit and Apply all: a button carries {b.MAX_VALUE:,} "
+            f"This is too long for Edit and the other buttons: each carries {b.MAX_VALUE:,} "
             f"characters at most, and I store none. Paste {how} into the shortcut *{DRAFT_NAME}*, "
             f"which takes {MAX_DRAFT:,}."
         )

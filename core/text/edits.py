@@ -1,4 +1,4 @@
-"""The difference between two texts, word by word: small enough to carry, and safe to combine."""
+"""A word-level diff of two texts, and a three-way merge."""
 
 import re
 from collections.abc import Iterable
@@ -10,12 +10,15 @@ _WORD_OR_SPACE = re.compile(r"(?:<[^<>]*>|\S)+|\s+")
 
 
 class TextEdit(NamedTuple):
+    """Replaces the characters from `start` up to `end` with `text`."""
+
     start: int
     end: int
     text: str
 
 
 def edits(before: str, after: str) -> tuple[TextEdit, ...]:
+    """The edits that turn `before` into `after`."""
     old, new = _WORD_OR_SPACE.findall(before), _WORD_OR_SPACE.findall(after)
     starts = [0, *accumulate(map(len, old))]
     return tuple(
@@ -32,7 +35,7 @@ def edited(text: str, changes: Iterable[TextEdit]) -> str:
 
 
 def merged(base: str, one: str, other: str) -> str | None:
-    """`base` with the changes of both, or nothing if they changed the same words."""
+    """Merges two changed versions of `base`. Returns None if both changed the same words."""
     if other == base:
         return one
     changes = sorted({*edits(base, one), *edits(base, other)})

@@ -1,4 +1,4 @@
-"""The facts in a text, which a fix must not touch and a rewrite must keep."""
+"""Finds mentions, links, code and figures: what a fix must not touch and a rewrite must keep."""
 
 import re
 from collections import Counter
@@ -48,7 +48,7 @@ def protected(markup: str) -> list[Protected]:
 
 
 def differences(before: str, after: str) -> tuple[list[Protected], list[Protected]]:
-    """What a rewrite lost, and what it added. Their order may change freely."""
+    """The protected parts that a rewrite lost, and those that it added. Order does not matter."""
     old, new = protected(before), protected(after)
     return _missing(old, new), _missing(new, old)
 
@@ -64,7 +64,7 @@ def _missing(wanted: list[Protected], present: list[Protected]) -> list[Protecte
 
 
 def _find(markup: str) -> Iterator[tuple[Kind, Span]]:
-    """Each kind is blanked out once found, so that a number in a link is not also a figure."""
+    """Finds each kind in turn and blanks it out, so that a number in a link is not a figure too."""
     yield from (("code", Span(*code.span())) for code in CODE.finditer(markup))
     rest = CODE.sub(_blank, markup)
     for token in TOKEN.finditer(rest):

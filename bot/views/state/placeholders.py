@@ -45,7 +45,7 @@ def legend(markup: str) -> list[b.Block]:
         runs += [b.run(", "), b.run(placeholder, "code"), b.run(" is "), element]
     if not runs:
         return []
-    ending = b.run(". Copy from the end of this dialog, which has the real thing.")
+    ending = b.run(". The text to copy, at the end, has the real mentions.")
     return [b.rich([b.run("In the box, "), *runs[1:], ending]) | {"block_id": BlockId.LEGEND}]
 
 

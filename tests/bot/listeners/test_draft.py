@@ -170,7 +170,7 @@ async def test_the_card_mends_its_draft_or_opens_it_beside_the_advice(slack):
 
 async def test_a_card_that_cannot_offer_edit_says_why(slack):
     card = await slack.ana.run("/tonecheck " + "Per my last email, no. " * 100)
-    assert not controls(card) and "too long for Edit and Apply all" in words(card)
+    assert not controls(card) and "too long for Edit" in words(card)
 
 
 async def test_a_card_and_a_dialog_drawn_by_0_1(slack):

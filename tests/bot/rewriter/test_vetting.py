@@ -8,10 +8,12 @@ LONG = (
     "Nobody bothered updating the release checklist, naturally. "
     "Customers noticed before support, which speaks volumes."
 )
+UPDATE = "The staging cluster moves tonight. Backups finished early, and support knows."
 
 
 def fault(draft, rewrite):
-    return fault_in_text(draft, rewrite) or fault_in_tone(PACK.check(draft), PACK.check(rewrite))
+    checked = PACK.check(draft)
+    return fault_in_text(checked, rewrite) or fault_in_tone(checked, PACK.check(rewrite))
 
 
 @pytest.mark.parametrize(
@@ -20,6 +22,7 @@ def fault(draft, rewrite):
         ("Some people clearly cannot manage calendars.", "Could you check the invite?"),
         ("Do your own report.", "Sorry, I can't help with the report."),
         ("Per my last email, it is late.", "Per my last email, it is late. Could you look?"),
+        (f"You idiot: {UPDATE.replace('. ', ', ')}", "I am worried."),
         ("Send it.", "No worries. Could you send it?"),
         ("It is on Example.xyz, obviously.", "It is on example.xyz, e.g. at the top."),
         ("I asked three times for it by Friday.", "Could I have it by Friday?"),
@@ -38,7 +41,8 @@ def test_a_fair_rewrite_need_not_score_lower_or_share_words(draft, rewrite):
         ("By Friday, if you can manage.", "By Monday, please.", "changed a day"),
         ("Send it.", "Per my last email, send it.", "sharper"),
         ("Per my last email, as I said, must be nice...", "You idiot", "sharp words of its own"),
-        (LONG, "Bananas are yellow.", "nothing to do with the draft"),
+        (LONG, "Bananas are yellow.", "left out"),
+        (f"{UPDATE} Are you even listening?", "Are you listening?", "left out"),
     ],
 )
 def test_a_harmful_rewrite_has_a_fault(draft, rewrite, reason):
