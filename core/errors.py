@@ -2,7 +2,7 @@
 
 
 class ToneCheckError(Exception):
-    """Safe to show to the person who asked. Never log its message: it may quote them."""
+    """An error to show to the person who asked. Never log its message: it may quote them."""
 
 
 class InputError(ToneCheckError, ValueError):

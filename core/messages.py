@@ -1,4 +1,4 @@
-"""The one reading of Slack's JSON for a message, whether it came from the API or an export."""
+"""Parse Slack's JSON for a message, whether it came from the API or an export."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 from decimal import Decimal
@@ -27,13 +27,16 @@ class LeftOut(StrEnum):
 
 
 def sender_in_doubt(raw: RawMessage) -> str | None:
-    """The user to look up, where a bot and a person writing through an app look alike."""
+    """Return the user to look up, if this could be a bot or a person writing through an app."""
     user: str | None = raw.get("user")
     return user if raw.get("bot_id") and not why_left_out(raw, people=(user,)) else None
 
 
 def why_left_out(raw: RawMessage, people: Container[str | None] = ()) -> LeftOut | None:
-    """None for a person's message. `people` holds the senders in doubt who proved to be people."""
+    """Say why a message is not counted, or None if a person wrote it.
+
+    `people` holds the users from `sender_in_doubt` who proved to be people.
+    """
     subtype, user = raw.get("subtype") or None, raw.get("user")
     if subtype in _DELETED_SUBTYPES:
         return LeftOut.DELETED
@@ -63,7 +66,7 @@ def message_from(raw: RawMessage, people: Container[str | None] = ()) -> Message
 def thread_from(
     ref: ThreadRef, messages: Mapping[str, RawMessage], people: Container[str | None] = ()
 ) -> Thread:
-    """`messages` are keyed by `ts`, in any order, with the parent among them."""
+    """Build a thread from its messages, keyed by `ts` in any order, the parent included."""
     ordered = (messages[ts] for ts in sorted(messages, key=Decimal) if ts != ref.ts)
     replies = (message_from(raw, people) for raw in ordered if is_by_a_person(raw, people))
     return Thread(ref, message_from(messages[ref.ts], people), tuple(replies))
@@ -102,7 +105,7 @@ def _forwarded(attachments: Iterable[Mapping[str, Any]]) -> Iterator[str]:
 
 
 def _reactions(reactions: Iterable[Mapping[str, Any]]) -> tuple[Reaction, ...]:
-    """Commonest first. Skin tones are counted together, as Slack shows them."""
+    """Count reactions, commonest first. Skin tones are counted together, as Slack shows them."""
     counts: dict[str, int] = {}
     for reaction in reactions:
         name = reaction["name"].partition("::")[0]

@@ -21,7 +21,7 @@ def quoted(text: str, limit: int = 60) -> str:
 
 
 def meter(part: int, whole: int, cells: int = 20) -> str:
-    """A bar that is empty only at nothing and full only at everything."""
+    """Draw a progress bar. Rounding never makes it look empty or full when it is not."""
     if part <= 0:
         filled = 0
     elif part >= whole:

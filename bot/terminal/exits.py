@@ -1,4 +1,4 @@
-"""How a command ends. Status 1 is kept for a verdict, so nothing that goes wrong may give it."""
+"""Turn errors into messages and exit statuses. Status 1 is kept for verdicts, never errors."""
 
 import io
 import os
@@ -58,7 +58,7 @@ def _fail(message: str) -> NoReturn:
 
 
 def _give_up_printing(status: int) -> NoReturn:
-    """Python flushes both streams as it exits, and would fail again on what is left in them."""
+    """Exit without flushing either stream, since that would fail again."""
     for stream in (sys.stdout, sys.stderr):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(status)

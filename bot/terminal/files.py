@@ -1,4 +1,4 @@
-"""From a command's options to its files: opening them, showing progress, and saving results."""
+"""Open a command's files with a progress bar, and save its results."""
 
 import errno
 import os
@@ -27,7 +27,7 @@ _BIG_ENOUGH_FOR_A_BAR = 200_000
 
 @contextmanager
 def reading(options: FileOptions, arguments: Sequence[Path] | None = None) -> Iterator[Files]:
-    """Afterwards, standard error says what was passed over."""
+    """Give the files that a command names, and afterwards print their notes to standard error."""
     if not (paths := [*(arguments or ()), *(options.file or ())]):
         raise InputError("Say which file to read.")
     files = Files(paths, _choice(options), _opened)
@@ -42,7 +42,7 @@ def nothing_in(files: Files, things: str) -> InputError:
 
 
 def linker(options: FileOptions) -> Linker | None:
-    """An export does not say where its workspace is, but a link to one of its threads does."""
+    """Return a maker of links to replies, if `--thread` is a link: exports lack the address."""
     if not (found := re.search(r"(https?://[^/\s]+)/archives/(\w+)/", options.thread or "")):
         return None
     address, channel = found.groups()
@@ -50,6 +50,7 @@ def linker(options: FileOptions) -> Linker | None:
 
 
 def save(content: bytes, path: Path, sources: Sequence[Path]) -> None:
+    """Write a file atomically, unless it is one of the inputs."""
     try:
         if path.exists() and any(os.path.samestat(path.stat(), each) for each in _stats(sources)):
             raise InputError(f"{path} is what I am reading. Write to another file.")
@@ -61,7 +62,7 @@ def save(content: bytes, path: Path, sources: Sequence[Path]) -> None:
 
 
 def standard_input() -> IO[bytes]:
-    """A copy, which may be closed: triage still needs the keyboard."""
+    """Open a duplicate of standard input. Closing it leaves triage its keyboard."""
     if sys.stdin is None:
         raise OSError(errno.EBADF, "it is closed")
     return os.fdopen(os.dup(sys.stdin.fileno()), "rb")

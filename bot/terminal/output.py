@@ -25,6 +25,7 @@ _JSON = json.JSONEncoder(default=_as_number)
 
 
 def inert(text: str) -> str:
+    """Replace the control characters that a terminal would act on."""
     return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
@@ -50,4 +51,5 @@ def show_json(record: dict[str, Any]) -> None:
 
 
 def complain(message: str) -> None:
+    """Print an error or a note to standard error."""
     print(inert(message), file=sys.stderr)

@@ -54,7 +54,7 @@ def refuse_both(words: Sequence[str], options: FileOptions) -> None:
 
 
 def refuse_file_options(options: FileOptions) -> None:
-    """Else `check survey.csv --column answer` would score the file's name."""
+    """Refuse a file's options without `--file`, or `check a.csv --column b` would score “a.csv”."""
     for name, value in vars(replace(options, encoding=None)).items():
         if value:
             raise InputError(f"{flag(name)} needs a file: add --file FILE.")

@@ -1,4 +1,4 @@
-"""`tonecheck threads`."""
+"""`tonecheck threads`: list the threads in a Slack export."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""Files in; messages and threads out."""
+"""Reading tables, workbooks and Slack exports as messages, labels and threads."""

@@ -1,4 +1,4 @@
-"""Opening a zip, be it an export or a workbook, without being buried by it."""
+"""Open a zip, whether an export or a workbook, with limits that stop a zip bomb."""
 
 import zlib
 from collections.abc import Collection, Iterator
@@ -23,7 +23,10 @@ def open_zip(file: IO[bytes], advice: str) -> ZipFile:
 
 
 def require_unpackable(members: Collection[ZipInfo], most_bytes: int) -> None:
-    """A member never yields more than its stated size, so the limits are checked unopened."""
+    """Refuse members that are encrypted or too large.
+
+    Nothing needs unpacking for this, since a member never yields more than its stated size.
+    """
     for member in members:
         # The other methods unpack a whole block at once, whatever size is stated.
         if member.flag_bits & _ENCRYPTED or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):

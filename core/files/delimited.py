@@ -1,4 +1,4 @@
-"""CSV and TSV, where a stray quotation mark must not swallow the rows after it."""
+"""Read CSV and TSV, without letting a stray quotation mark swallow the rows after it."""
 
 import csv
 import re
@@ -24,7 +24,7 @@ _NO_DELIMITER = "\x1f"
 
 
 class _Lines:
-    """Lines for a `csv.reader`, remembering those of its current row."""
+    """Feeds lines to a `csv.reader`, and remembers those of its current row."""
 
     def __init__(self, lines: Iterator[str]) -> None:
         self.number = 1  # of the row's first line
@@ -45,7 +45,7 @@ class _Lines:
         return line
 
     def end_row(self, keep: int | None = None) -> None:
-        """The lines after the first `keep` will be read again."""
+        """Finish the current row. With `keep`, its lines after that many are read again."""
         used = self.of_row[:keep]
         self._put_back += reversed(self.of_row[len(used) :])
         self.number += len(used)
@@ -53,6 +53,7 @@ class _Lines:
 
 
 def read_delimited(file: IO[str], wanted: Sequence[str], choice: Choice, notes: Notes) -> FileTable:
+    """Read a table, with the separator that gives the widest header naming the wanted columns."""
     csv.field_size_limit(2 * LONGEST_ROW)
     rest = lines_of(file)
     top = list(_top(rest))
@@ -73,7 +74,7 @@ def read_delimited(file: IO[str], wanted: Sequence[str], choice: Choice, notes: 
 
 
 def _top(lines: Iterator[str]) -> Iterator[str]:
-    """Enough lines for a header, however many its questions take."""
+    """Yield enough lines to find the header, whose cells may each take several."""
     length = 0
     for line in islice(lines, 20 * HEAD):
         yield line
@@ -129,7 +130,7 @@ def _rows(lines: _Lines, header: Header, delimiter: str, notes: Notes) -> Iterat
 
 
 def _are_rows(lines: Sequence[str], delimiter: str, width: int) -> bool:
-    """Whether the lines that quotation marks made one row are each a whole row of the table."""
+    """Whether a quoted cell's lines are really rows of the table, joined by stray quotes."""
     if len(lines) == 1 or width == 1 or lines[0].count('"') != 1:
         return False
     # In prose, a space follows a comma.

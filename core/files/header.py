@@ -1,4 +1,4 @@
-"""Finding a table's header among titles, survey tools' extra rows and data."""
+"""Find a table's header among titles, survey tools' extra rows and data."""
 
 import re
 import unicodedata
@@ -26,7 +26,7 @@ Cells = Sequence[str]
 
 
 class FileRow(NamedTuple):
-    where: str
+    where: str  # for error messages, such as "line 7"
     cells: Sequence[Any]
 
     def at(self, position: int | None) -> Any:
@@ -35,7 +35,7 @@ class FileRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Header:
-    """`names`, with the titles `above` it, and `below` it what a survey tool adds."""
+    """The column names, any title rows `above` them, and any further header rows `below`."""
 
     names: list[str]
     above: Sequence[Cells] = ()
@@ -47,7 +47,7 @@ class Header:
 
     @property
     def is_padded(self) -> bool:
-        """Typed as `id, text`, which is also how a sentence looks when cut at its commas."""
+        """Whether spaces follow the separators, as in `id, text` or in an ordinary sentence."""
         return any(name.startswith(" ") for name in self.names)
 
     def headings(self, position: int | None) -> list[str]:
@@ -55,7 +55,7 @@ class Header:
         return [heading for row in rows if (heading := row.at(position))]
 
     def positions(self, name: str) -> list[int]:
-        """Where several columns have one name, `NAME#2` is the second."""
+        """Find the columns with this name in any header row. `NAME#2` picks the second."""
         columns = zip_longest(self.names, *self.below, fillvalue="")
         wanted = folded(name)
         if found := [at for at, column in enumerate(columns) if wanted in map(folded, column)]:
@@ -65,11 +65,12 @@ class Header:
         return []
 
     def position(self, name: str) -> int:
+        """Find the one column with this name, which must exist."""
         first, *others = self.positions(name)
         if others:
             raise InputError(
                 f"line {len(self.above) + 1}: two columns or more are named {quoted(name)}. "
-                f"Rename one, or choose by turn, as in {quoted(name + '#2', 200)}."
+                f"Rename one, or choose by number: {quoted(name + '#2', 200)} is the second."
             )
         return first
 
@@ -80,7 +81,7 @@ class FileTable(NamedTuple):
 
 
 def folded(name: str) -> str:
-    """A name as it is compared: people retype case, spacing and apostrophes in their own way."""
+    """Normalise a name for comparison: its letter case, spacing and apostrophes."""
     plain = unicodedata.normalize("NFKC", name).replace("’", "'").casefold()
     return " ".join(plain.split()).strip("\"'")
 
@@ -117,8 +118,9 @@ def _split_header(head: Sequence[Cells], wanted: Sequence[str]) -> Header | None
 
 
 def no_such_column(head: Sequence[Cells], wanted: Sequence[str], choice: Choice) -> InputError:
+    """Build the error for a missing column. It lists the row that is likeliest to be the header."""
     if not (widths := [width for width in map(_filled, head) if width]):
-        return InputError("from top to bottom: it is empty.")
+        return InputError("as a table: it is empty.")
     usual = median_low(widths)
     at = next(at for at, row in enumerate(head) if _filled(row) >= usual)
     if at and _filled(head[at - 1]) > 1 and any(map(_FIGURE.fullmatch, head[at])):
@@ -149,7 +151,7 @@ def how_to_choose(missing: Sequence[str], choice: Choice) -> str:
 
 
 def steadiness(head: Sequence[Cells]) -> float:
-    """The share of rows that have the commonest width, where that is more than one cell."""
+    """Measure how like a table the rows are: the share with the commonest width above one."""
     widths = Counter(len(row) for row in head if _filled(row))
     return max((n for width, n in widths.items() if width > 1), default=0) / (widths.total() or 1)
 
@@ -162,7 +164,7 @@ def _header_at(head: Sequence[Cells], at: int, merged_under: int = 0) -> Header:
 
 
 def _survey_rows(names: Cells, following: Sequence[Cells]) -> int:
-    """How many rows under the names are still header."""
+    """Count the extra header rows that Qualtrics or SurveyMonkey put under the names."""
     for depth, row in enumerate(following, 1):
         if any(cell.startswith(('{"ImportId"', "{'ImportId'")) for cell in row):  # Qualtrics
             return depth
@@ -177,7 +179,7 @@ def _squeezed(cell: str) -> str:
 
 
 def _is_data(head: Sequence[Cells], at: int) -> bool:
-    """Whether the rows above this one say that the table began further up."""
+    """Whether this row is data, because the rows above it show that the table has begun."""
     row = head[at]
     if not (above := [each for each in head[:at] if _filled(each) and not _is_a_detail(each)]):
         return False
@@ -199,7 +201,7 @@ def _has_figures(row: Cells, previous: Cells) -> bool:
 
 
 def _is_a_detail(row: Cells) -> bool:
-    """Such as `Exported:` and a name, or `Exported` and a date, which would head no table."""
+    """Whether a row is a caption and its value, such as `Exported` and a date."""
     if _filled(row) == 2 and _FIGURE.fullmatch(row[1]) and not _FIGURE.fullmatch(row[0]):
         return True
     colons = [cell.rstrip().endswith(":") for cell in row]
@@ -207,4 +209,5 @@ def _is_a_detail(row: Cells) -> bool:
 
 
 def _filled(row: Cells) -> int:
+    """Count the cells that are not blank."""
     return sum(not cell.isspace() for cell in row if cell)

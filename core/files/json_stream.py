@@ -1,4 +1,4 @@
-"""JSON of any length, read a record at a time within fixed limits."""
+"""A streaming JSON reader: one record at a time, within fixed limits."""
 
 import json
 import re
@@ -43,7 +43,7 @@ def objects_by_line(file: IO[str]) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 class Document:
-    """A list of records, bare or under the key `messages`."""
+    """Iterates over the records of a JSON list, which is the whole file or under `messages`."""
 
     def __init__(self, file: IO[str]) -> None:
         self.envelope: dict[str, Any] = {}  # the keys beside `messages`, as far as they are read
@@ -126,7 +126,7 @@ class Document:
         return len(self._buffer) - position <= _LONGEST_TOKEN
 
     def _read_on(self) -> bool:
-        """Drop what has been read, and double the rest. False at the file's end."""
+        """Drop the parsed part of the buffer and read more. Return False at the file's end."""
         held = len(self._buffer) - self._at
         if held >= LONGEST_RECORD:
             raise InputError(f"{self._where(self._at)}: {_TOO_LARGE}")

@@ -1,4 +1,4 @@
-"""Files held whole, so that triage can give them back with their labels."""
+"""Keep every row and column of triage's input, so that its export can give them back."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -19,7 +19,7 @@ AFTER_SAMPLE = "after_sample"  # the column that marks rows added since the samp
 
 class _Column(NamedTuple):
     name: str
-    turn: int = 1  # among the columns of that name
+    turn: int = 1  # 2 for the second column of that name, and so on
 
 
 _Cells = dict[_Column, str]
@@ -27,7 +27,10 @@ _LINK, _TIME, _TEXT, _LABEL = _FIRST = tuple(map(_Column, Row._fields))
 
 
 class Original:
-    """An export always starts with link, time, text and label. A file's own columns follow."""
+    """The comments to label, with the rows that they came from.
+
+    An export starts with link, time, text and label, and a file's own columns follow.
+    """
 
     def __init__(self, choice: Choice, *, is_paste: bool = False) -> None:
         self.comments: list[Comment] = []
@@ -104,7 +107,7 @@ class Original:
     def _take_up(
         self, cells: list[object], columns: list[_Column], at: int, notes: Notes
     ) -> list[Label | None]:
-        """The labels in a column. If it holds anything else too, it is kept under another name."""
+        """Read the labels in a column. If it holds anything else too, rename it to keep it."""
         labels: list[Label | None] = []
         others = []
         for cell in cells:
@@ -118,7 +121,7 @@ class Original:
             columns[at] = _Column(name, 1 + sum(column.name == name for column in columns))
             notes.remarks.append(
                 f"{quoted(self._choice.label)} has {counted(len(others), 'cell')} that I cannot "
-                f"take up as a label, such as {quoted(others[0])}. An export keeps the column as "
+                f"read as a label, such as {quoted(others[0])}. An export keeps the column as "
                 f"{quoted(name)}."
             )
         else:

@@ -1,4 +1,4 @@
-"""Any number of files, of any kinds, read as messages, labels, examples or threads."""
+"""Read any number of files, of any kinds, as messages, labels, examples or threads."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -60,7 +60,7 @@ def _open(path: Path) -> IO[bytes]:
 
 
 class Files:
-    """Each reading streams, and adds to `notes` what it passed over."""
+    """A command's input files. Each method streams them, and records in `notes` what it skipped."""
 
     def __init__(
         self, paths: Sequence[Path], choice: Choice | None = None, opener: Opener = _open
@@ -74,7 +74,7 @@ class Files:
         return ", ".join(self._source(path).name for path in self.paths)
 
     def messages(self) -> Iterator[str]:
-        """Each text of a writer's own."""
+        """Yield each message's text, leaving out bots, notices and empty ones."""
         for part in self._parts():
             with part as opened:
                 if isinstance(opened, SlackExport):
@@ -96,7 +96,7 @@ class Files:
                 yield from self._labels_in(table, by)
 
     def examples(self, *other_columns: str) -> Iterator[LabelledText]:
-        """Each text that is labelled 1 or 0, with its cells in any other columns named."""
+        """Yield each text that is labelled 1 or 0, with its cells in `other_columns`."""
         wanted = [self.choice.text, self.choice.label, *other_columns]
         for path in self.paths:
             with self._table(path, wanted) as table:
@@ -118,7 +118,7 @@ class Files:
             yield from threads_of(export, self.choice, self.notes)
 
     def whole(self, link: Linker | None = None) -> Original:
-        """The comments to label, and everything around them."""
+        """Load the comments to label, with everything that their export must give back."""
         original = Original(self.choice, is_paste=STANDARD_INPUT in self.paths)
         for part in self._parts():
             with part as opened:
@@ -161,7 +161,7 @@ class Files:
             self.notes.left_out[otherwise] += 1
 
     def _parts(self) -> Iterator[AbstractContextManager[FileTable | SlackExport]]:
-        """Neighbouring parts of an export are read as one, so that their threads join."""
+        """Yield each table or Slack export to open. Adjacent files of an export count as one."""
         kinds = {path: self._is_export(path) for path in self.paths}
         for is_export, paths in groupby(self.paths, kinds.get):
             if is_export:
@@ -180,7 +180,7 @@ class Files:
             self._refuse_zipped_table(path)
             raise InputError(
                 f"{path} is not a table. For a Slack export, label it with `tonecheck triage`, "
-                "and give the CSV that that exports."
+                "export the labels, and give that CSV."
             )
         if path.exists() and (self.choice.channel or self.choice.thread):
             raise InputError(f"--channel and --thread choose in a Slack export: {path} is not one.")
@@ -199,7 +199,7 @@ class Files:
             yield export
 
     def _refuse_zipped_table(self, path: Path) -> None:
-        """Survey tools hand out a CSV in a zip, which would be taken for a broken Slack export."""
+        """Refuse a zip of tables, as survey tools make, before it is taken for a Slack export."""
         if path.suffix.lower() != ".zip":
             return
         with self._source(path).blamed(), self._opener(path) as file:

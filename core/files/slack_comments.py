@@ -1,4 +1,4 @@
-"""An export's messages as comments to label."""
+"""Turn a Slack export's messages into comments to label."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from core.files.source import Choice, Notes, Source
 from core.messages import is_by_a_person
 from core.text.markup import editable, escaped
 
-Linker = Callable[[str, str], str]  # from a thread's `ts` and a reply's
+Linker = Callable[[str, str], str]  # makes a link from a thread's `ts` and a reply's
 
 _KeysByMessage = dict[tuple[str, str], deque[str]]
 
@@ -48,9 +48,10 @@ def add_comments(
 
 
 def _keys_by_text(source: Source, choice: Choice) -> _KeysByMessage:
-    """Release 0.1 saved a lone file's labels by text and turn, in the file's own order.
+    """Work out the keys under which release 0.1 saved the labels of a single JSON file.
 
-    The turns are counted as it counted them, whatever is now left out or put in order.
+    It numbered repeats of a text in the file's own order, so this does too, whatever is now left
+    out or sorted.
     """
     with source.open_text(choice.encoding) as file:
         messages = [

@@ -1,4 +1,4 @@
-"""How Slack and slackdump lay out an export: which files are whose channel, and who is a person."""
+"""Find the channels and users in an export from Slack or slackdump."""
 
 import os
 import re
@@ -138,7 +138,7 @@ class SlackExport:
             return document.envelope
 
     def _read_lists_in(self, folder: Path) -> None:
-        """Part of an unpacked export is read as it would be within the whole."""
+        """Read the lists of users and channels that lie beside one part of an unpacked export."""
         for path in {folder / name for name in _USER_LISTS + _CHANNEL_LISTS} - self._lists_read:
             self._lists_read.add(path)
             if path.is_file():

@@ -1,4 +1,4 @@
-"""An export's messages in order, and its threads, joined across days."""
+"""Read a Slack export's messages in order, and its threads, joined across days."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ class _ThreadSoFar:
 def chosen_posts(
     export: SlackExport, choice: Choice, notes: Notes
 ) -> Iterator[tuple[ExportedChannel, ExportedMessage]]:
-    """People's messages, a channel after another, oldest first."""
+    """Yield people's messages from the chosen channels or thread, each channel oldest first."""
     channels = export.channels(choice.channel)
     groups: Iterable[tuple[ExportedChannel, Iterable[ExportedMessage]]]
     if choice.thread:
@@ -76,7 +76,7 @@ def threads_of(export: SlackExport, choice: Choice, notes: Notes) -> Iterator[Th
 def _tallies(
     export: SlackExport, channel: ExportedChannel, notes: Notes
 ) -> dict[str, _ThreadSoFar]:
-    """Only counts and opening words are kept, so that a huge channel fits in memory."""
+    """Count each thread's replies. Only opening words are kept, so that a huge channel fits."""
     tallies: dict[str, _ThreadSoFar] = {}
     counted: set[int] = set()
     earliest = None  # of the messages that do not say that they have a thread
@@ -107,7 +107,7 @@ def _opening(message: Message, export: SlackExport) -> bytes:
 def _thread(
     export: SlackExport, channels: list[ExportedChannel], ts: str
 ) -> tuple[ExportedChannel, list[ExportedMessage]]:
-    """`ts` may be that of any message in the thread."""
+    """Find the thread that holds the message `ts`, with its channel."""
 
     def matching(channel: ExportedChannel, ts: str) -> list[ExportedMessage]:
         return [post for post in _posts(export, channel) if ts in (post.thread, post.message.ts)]
@@ -146,7 +146,7 @@ def _in_order(
 
 
 def _distinct(copies: list[ExportedMessage]) -> Iterable[ExportedMessage]:
-    """Pages, overlapping exports and slackdump all repeat messages. The latest edit stands."""
+    """Drop repeats of a message, as pages and overlapping exports have. The latest edit wins."""
     latest = max(copies, key=lambda post: post.message.edited_ts or "")
     if latest.message.edited_ts:
         return [latest]
@@ -191,6 +191,6 @@ def _timestamp(value: object) -> str:
 
 
 def _moment(ts: str) -> int:
-    """In nanoseconds: as exact as a Decimal, in a third of the memory."""
+    """Convert a `ts` to nanoseconds: as exact as a Decimal, in a third of the memory."""
     seconds, _, fraction = ts.partition(".")
     return int(seconds + fraction.ljust(9, "0"))

@@ -1,4 +1,4 @@
-"""What every reader works with: a file, what was chosen in it, and what was passed over."""
+"""What every reader works with: a file, the options for reading it, and notes for the user."""
 
 import io
 from collections import Counter
@@ -47,9 +47,9 @@ class Choice:
 
 @dataclass
 class Notes:
-    """What a person must be told about a reading that succeeded."""
+    """Warnings about a file that was read, such as what was left out. Iterate for sentences."""
 
-    left_out: Counter[str] = field(default_factory=Counter)  # by a reason that follows a number
+    left_out: Counter[str] = field(default_factory=Counter)  # by a reason, such as “empty”
     remarks: list[str] = field(default_factory=list)
 
     def __iter__(self) -> Iterator[str]:
@@ -61,6 +61,8 @@ class Notes:
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """A file, a member of a zip or standard input, with the name that errors give it."""
+
     name: str
     opener: Callable[[], AbstractContextManager[IO[bytes]]]
 
@@ -70,7 +72,7 @@ class Source:
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
-        """Whatever goes wrong inside becomes a sentence that names the file."""
+        """Put the file's name on any input or system error that is raised inside."""
         try:
             yield
         except InputError as error:
@@ -105,7 +107,7 @@ def require_encoding(encoding: str | None) -> None:
 
 
 def without_mark(start: str) -> str:
-    """A byte-order mark is no part of the text."""
+    """Remove a byte-order mark."""
     return start.removeprefix("\ufeff")
 
 

@@ -1,6 +1,7 @@
-"""Any file of rows and columns, by its ending, and what its cells mean."""
+"""Open a table with the reader for its file's ending, and convert its cells."""
 
 import json
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
@@ -36,7 +37,7 @@ _FLAGS |= {"0": False, "0.0": False, "false": False, "no": False}
 def open_table(
     source: Source, wanted: Sequence[str], choice: Choice, notes: Notes
 ) -> Iterator[FileTable]:
-    """A table that has the wanted columns."""
+    """Open a table, refusing one that lacks a wanted column."""
     if source.suffix in WORKBOOKS:
         from core.files.workbook import read_workbook  # openpyxl is slow to import
 
@@ -45,7 +46,7 @@ def open_table(
         return
     with source.open_text(choice.encoding) as file:
         if choice.sheet:
-            raise InputError("by its name, is not a workbook, so --sheet has nothing to choose.")
+            raise InputError("by its ending, is not a workbook, so leave out --sheet.")
         match source.suffix:
             case "" | ".txt" if list(wanted) == ["text"] and not choice.column:
                 yield _of_lines(file)
@@ -57,7 +58,7 @@ def open_table(
                 yield _of_objects(records_of(Document(file)), wanted, choice)
             case _:
                 raise InputError(
-                    "by its name, is not a kind of file that I read here: "
+                    "by its ending, is not a kind of file that I read: "
                     "use .txt, .csv, .tsv, .xlsx, .jsonl, .json or a Slack export."
                 )
 
@@ -75,6 +76,7 @@ def records_of(document: Document) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def converted(convert: Callable[[object], T], row: FileRow, position: int) -> T:
+    """Convert one cell, and name its row in any error."""
     try:
         return convert(row.at(position))
     except InputError as error:
@@ -111,7 +113,7 @@ def as_name(cell: object) -> str:
     """
     if isinstance(cell, list) and len(cell) <= 1:
         cell = cell[0] if cell else None
-    return as_written(cell).strip().removeprefix("'")
+    return unicodedata.normalize("NFC", as_written(cell)).strip().removeprefix("'")
 
 
 def _of_lines(file: IO[str]) -> FileTable:
@@ -123,7 +125,10 @@ def _of_lines(file: IO[str]) -> FileTable:
 def _of_objects(
     objects: Iterator[tuple[str, dict[str, Any]]], wanted: Sequence[str], choice: Choice
 ) -> FileTable:
-    """Keys are columns. The header grows as they appear, and only the text is on every row."""
+    """Read JSON objects as rows, with their keys as columns.
+
+    The header grows as keys appear. Only the text has to be on every row.
+    """
     header = Header([])
     positions: dict[str, int] = {}  # by each spelling of a key, and by its folded form
     seen: set[int] = set()
@@ -151,7 +156,7 @@ def _of_objects(
             require(where, [name for name in wanted if name == choice.text], set(values))
             seen.update(values)
             yield FileRow(where, [values.get(at) for at in range(max(values, default=-1) + 1)])
-        require("from top to bottom", wanted if first else [], seen)
+        require("in every record", wanted if first else [], seen)
 
     first = list(islice(objects, 1))
     place([*(key for _, record in first for key in record), *wanted])

@@ -225,6 +225,7 @@ def test_a_labelled_row_carries_its_reason():
     assert read_reasons(path) == ["Commute", "=1", ""]
     assert read_reasons(path, reason_column="why") == ["Pay", "", ""]
     assert read_reasons(saved("a.csv", "label\nnegative")) == [""]
+    assert read_reasons(saved("a.csv", "label,reason\nnegative,Cafe\u0301")) == ["Café"]
     lines = '{"label": "positive"}\n{"label": "negative", "reason": ["Commute"]}'
     assert read_reasons(saved("a.jsonl", lines)) == ["", "Commute"]
 
