@@ -19,7 +19,7 @@ from slack_sdk.signature import SignatureVerifier
 
 from bot.app import running
 from bot.cli import main
-from bot.demo.person import Person
+from bot.demo.person import SimulatedPerson
 from bot.demo.stand_in import StandIn
 from bot.demo.workspace import BOT_ID, BOT_USER, MockWorkspace, Screen
 from bot.settings import Settings
@@ -92,7 +92,7 @@ class PostedThread(NamedTuple):
     link: str
 
 
-class Colleague(Person):
+class Colleague(SimulatedPerson):
     """Each deed waits until the bot has finished, and returns what the person then sees."""
 
     def __init__(self, slack, user):

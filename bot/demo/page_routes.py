@@ -9,7 +9,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from bot.demo.person import Person, as_slack_sends
+from bot.demo.person import SimulatedPerson, as_slack_sends
 from bot.demo.sample import CHANNEL, RATERS, THREAD_TO_TRY
 from bot.demo.stand_in import StandIn
 from bot.demo.workspace import Json
@@ -134,7 +134,7 @@ class PageRoutes:
             deed = await request.json()
             if deed["user"] not in RATERS:
                 raise KeyError("user")
-            person = Person(self._slack, deed["user"])
+            person = SimulatedPerson(self._slack, deed["user"])
             if deed["type"] == "paste":
                 return web.json_response({"thread_ts": self._paste(person, deed["text"])})
             await self._carry_out(person, deed)
@@ -146,7 +146,7 @@ class PageRoutes:
             raise web.HTTPBadRequest from None
         return web.json_response({})
 
-    async def _carry_out(self, person: Person, deed: Json) -> None:
+    async def _carry_out(self, person: SimulatedPerson, deed: Json) -> None:
         match deed["type"]:
             case "message":
                 typed = deed.get("rich_text")
@@ -167,7 +167,7 @@ class PageRoutes:
             case _:
                 raise KeyError("type")
 
-    async def _send(self, person: Person, text: str, thread_ts: str | None) -> None:
+    async def _send(self, person: SimulatedPerson, text: str, thread_ts: str | None) -> None:
         if not text.startswith("/"):
             require_length(text)
             self._workspace.post(CHANNEL, person.id, text, thread_ts)
@@ -179,7 +179,7 @@ class PageRoutes:
             raise InputError(f"That is not a command here. Try {', '.join(Commands())}.")
         await person.command(CHANNEL, command.lower(), rest)
 
-    def _paste(self, person: Person, text: str) -> str:
+    def _paste(self, person: SimulatedPerson, text: str) -> str:
         comments = [line for line in text.splitlines() if line.strip()]
         if not 1 <= len(comments) <= MAX_PASTED:
             raise InputError(

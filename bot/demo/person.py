@@ -16,7 +16,7 @@ def as_slack_sends(typed: str) -> str:
     return _ADDRESS.sub(r"<\g<0>>", html.escape(typed, quote=False))
 
 
-class Person:
+class SimulatedPerson:
     def __init__(self, slack: StandIn, user: str) -> None:
         self.id = user
         self.team = slack.workspace.team

@@ -49,19 +49,19 @@ class RewriterDownError(RewriteError):
     """The server itself failed, so the next text would fare no better."""
 
 
-class _Message(BaseModel):
+class _ChatMessage(BaseModel):
     content: str | None = None
     reasoning_content: str | None = None  # llama.cpp and vLLM
     reasoning: str | None = None  # Ollama
 
 
-class _Choice(BaseModel):
-    message: _Message
+class _CompletionChoice(BaseModel):
+    message: _ChatMessage
     finish_reason: str | None = None
 
 
 class _Completion(BaseModel):
-    choices: list[_Choice] = Field(min_length=1)
+    choices: list[_CompletionChoice] = Field(min_length=1)
 
 
 class Rewriter:
@@ -98,7 +98,7 @@ class Rewriter:
         }
         return _unwrapped(_without_thinking(await self._complete(question), draft.text), draft.text)
 
-    async def _complete(self, question: dict[str, object]) -> _Choice:
+    async def _complete(self, question: dict[str, object]) -> _CompletionChoice:
         try:
             async with self._room, asyncio.timeout(self.seconds):
                 return _Completion.model_validate_json(await self._post(question)).choices[0]
@@ -139,7 +139,7 @@ async def vetted(draft: ToneResult, answer: str, check: Checker) -> ToneResult:
     return rewrite
 
 
-def _without_thinking(choice: _Choice, draft: str) -> str:
+def _without_thinking(choice: _CompletionChoice, draft: str) -> str:
     """The answer after any reasoning. Raises RewriteError if there is no whole answer."""
     text = choice.message.content or ""
     has_thought = bool(choice.message.reasoning_content or choice.message.reasoning)

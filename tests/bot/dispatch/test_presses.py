@@ -1,6 +1,6 @@
 import pytest
 
-from bot.demo.person import Person
+from bot.demo.person import SimulatedPerson
 from tests.harness import controls, words
 
 
@@ -58,7 +58,7 @@ async def test_other_buttons_and_deliberate_presses_all_count(slack):
 
 
 async def test_presses_with_no_time_all_count(slack, monkeypatch):
-    monkeypatch.setattr(Person, "_stamp", lambda _: {})
+    monkeypatch.setattr(SimulatedPerson, "_stamp", lambda _: {})
     await slack.ana.triage(slack.thread(4))
     for action in ("triage_positive",) * 3 + ("triage_undo", "triage_back", "triage_negative"):
         await slack.ana.press(action)

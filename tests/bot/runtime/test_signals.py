@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.app import running
-from bot.demo.person import Person
+from bot.demo.person import SimulatedPerson
 from bot.dispatch import exchange, responder
 from bot.settings import Settings
 from core import Pack
@@ -86,7 +86,7 @@ async def test_checks_that_a_shutdown_drops_are_told_so(stand_in, monkeypatch, t
         monkeypatch.setattr(Pack, "check_many", lambda *_: [release.wait(20)])
         for _ in range(3):  # one is running, and two are waiting
             await stand_in.ana.command(GENERAL, "/tonecheck", draft)
-        await Person.submit(stand_in.ben, {"draft": {"draft": {"value": draft}}})
+        await SimulatedPerson.submit(stand_in.ben, {"draft": {"draft": {"value": draft}}})
     release.set()
     answers = [*stand_in.ana.screen.private.values(), stand_in.ben.screen.dialog]
     assert ["had to stop" in words(answer) for answer in answers] == [True] * 4
