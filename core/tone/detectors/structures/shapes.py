@@ -39,16 +39,24 @@ def lone_sarcasm(draft: Draft, words: Sequence[str]) -> Iterator[Span]:
 def ellipsis(draft: Draft, _: Sequence[str]) -> Iterator[Span]:
     """Trailing off at the end of the message. A pause in the middle is only thinking."""
     for last in draft.sentences[-1:]:
-        if last.ending and "..." in draft.ending(last) and last.last - last.first < _SHORT_SENTENCE:
+        ending, is_short = draft.ending(last), last.last - last.first < _SHORT_SENTENCE
+        if last.ending and is_short and "..." in ending and "?" not in ending:
             yield last.ending
 
 
-def piled_questions(draft: Draft, _: Sequence[str]) -> Iterator[Span]:
+def piled_questions(draft: Draft, words: Sequence[str]) -> Iterator[Span]:
+    """Three or more marks, one of them a "?". Two are often only surprise.
+
+    So two count only in a sentence with one of the `words`, or in any if there are no `words`.
+    """
     if "?" not in draft.prose:
         return
     for sentence in draft.sentences:
-        ending = draft.ending(sentence)
-        if sentence.ending and "?" in ending and len(ending.replace(".", "")) > 1:
+        marks = draft.ending(sentence).replace(".", "")
+        if not sentence.ending or "?" not in marks or len(marks) < 2:
+            continue
+        keys = draft.keys[sentence.first : sentence.last + 1]
+        if len(marks) > 2 or not words or not set(words).isdisjoint(keys):
             yield sentence.ending
     if not draft.sentences and draft.prose.count("?") > 1:
         yield Span(draft.prose.index("?"), draft.prose.rindex("?") + 1)

@@ -40,7 +40,7 @@ PACK = load_pack("workplace")
         ),
         ("Why is it down??? Fix it!!!", "Why is it down? Fix it."),
         ("Friendly reminder that timesheets are due.", "Timesheets are due."),
-        ("No!!! Stop", "No. Stop"),
+        ("Stop!!! Wait", "Stop. Wait"),
         ("Why did you stop it!!!", "Why did you stop it?"),
         ("Have someone fix it now!!!", "Have someone fix it now."),
     ],
