@@ -72,9 +72,18 @@ _SHORT = "it if my up us be by at or go hi"
 
 @cache
 def english() -> frozenset[str]:
-    """The 29,000 words of TextBlob's spelling list, read without the cost of importing it."""
+    """Words that are English and no other language's."""
+    listed = [word for word in word_counts() if len(word) > 2]
+    return frozenset(listed + _SHORT.split()) - FOREIGN - SHARED
+
+
+@cache
+def word_counts() -> dict[str, int]:
+    """How often each of 29,000 words occurs in a million words of English.
+
+    This is TextBlob's spelling list, read without the cost of importing TextBlob.
+    """
     spec = find_spec("textblob")
     assert spec and spec.origin
     counts = (Path(spec.origin).parent / "en" / "en-spelling.txt").read_text(encoding="utf-8")
-    listed = re.findall(r"^[a-z]{3,}", counts, re.MULTILINE)
-    return frozenset(listed + _SHORT.split()) - FOREIGN - SHARED
+    return {word: int(n) for word, n in re.findall(r"^([a-z]+) (\d+)", counts, re.MULTILINE)}

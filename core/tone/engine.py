@@ -13,6 +13,7 @@ from core.tone.detectors.custom import CustomDetector, SentencePicker
 from core.tone.detectors.phrases import PhraseDetector
 from core.tone.detectors.structures.detector import StructureDetector
 from core.tone.draft import Draft
+from core.tone.examples import example_library
 from core.tone.fixes import apply_together
 from core.tone.fixes.fixer import Fixer, drop
 from core.tone.guards import Guards
@@ -197,4 +198,5 @@ def _signal(draft: Draft, finding: Finding) -> Signal:
         fixes=finding.fixes,
         fair=wording.fair,
         drop=None if finding.fixes else drop(draft, finding.spans[0]),
+        example=None if finding.fixes else example_library().closest(draft, finding),
     )

@@ -1,7 +1,7 @@
 """The ways in which a rule can fire (phrases, a structure, a model), behind one interface."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from core.text.markup import Span
@@ -12,7 +12,11 @@ from core.tone.rules import Rule
 
 @dataclass(frozen=True)
 class Finding:
-    """A rule that fired, and where. Only a model gives a `confidence` or a `kind`."""
+    """A rule that fired, and where.
+
+    Only a model gives a `confidence`, the `kind` of sharpness if it is sure of one, and
+    `kind_chances`, which is the probability of each kind.
+    """
 
     rule: Rule
     spans: tuple[Span, ...]
@@ -20,6 +24,7 @@ class Finding:
     confidence: float | None = None
     kind: str | None = None
     fixes: tuple[Fix, ...] = ()
+    kind_chances: Mapping[str, float] = field(default_factory=dict, compare=False)
 
 
 class Detector(Protocol):
