@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import suppress
 
 import aiohttp
 import pytest
@@ -9,6 +10,7 @@ from bot.runtime import socket
 from bot.runtime.server import listening
 from bot.scoring.scorer import Scorer
 from bot.settings import Settings
+from core.errors import StorageError
 from tests.harness import GENERAL, free_port, until, words
 
 
@@ -118,3 +120,28 @@ async def test_serve_says_so_once_and_is_unhealthy_until_it_opens(stand_in, prox
         proxy["way"] = "refuse"
         await stand_in.sockets[0].close()
         await until_blocked()
+
+
+@pytest.mark.logs(errors=[StorageError])
+async def test_an_event_that_fails_is_not_acked_so_that_slack_sends_it_again(slack, monkeypatch):
+    async def fail(*_):
+        raise StorageError("The database is down.")
+
+    monkeypatch.setattr(slack.bots[0].store, "note_departure", fail)
+    monkeypatch.setattr("bot.demo.stand_in.ACK_SECONDS", 0.5)
+    with pytest.raises(TimeoutError):
+        await slack.ana.cause({"type": "app_uninstalled"})
+
+
+async def test_a_bot_that_is_stopping_takes_no_new_request(stand_in, monkeypatch):
+    async def ask_meanwhile():
+        with suppress(TimeoutError):
+            await stand_in.ana.command(GENERAL, "/mood", "good")
+            answered.append(True)
+
+    answered = []
+    monkeypatch.setattr("bot.demo.stand_in.ACK_SECONDS", 0.5)
+    async with running(Settings(**stand_in.settings("socket"))) as bot:
+        await until(lambda: stand_in.sockets)
+        bot.tasks.start(ask_meanwhile())  # it runs while the shutdown waits for it
+    assert not answered

@@ -61,6 +61,7 @@ async def test_a_flood_is_bounded_by_tokens_and_holds_up_nobody_else(scorer, mod
         with pytest.raises(BusyError, match="your earlier texts"):
             await refused
     assert (await scorer.check("Thanks a lot.", None, "UBEN")).text == "Thanks a lot."
+    assert model.read.count(HEAVY) == 1
     [other] = send(scorer, "UBEN", HEAVY)
     await until(lambda: model.read.count(HEAVY) == 2)
     assert not any(each.done() for each in flood[:4])
