@@ -38,8 +38,8 @@ class Scorer:
     def reload(self) -> None:
         """Read the install's rules again. Checks that were already sent use the old ones."""
         pack = RuleSettings.read().load_rules(warn=logger.warning)
-        if pack.fallback and self.own.uses_model:
-            raise InputError("they have the model, and the new ones would not.")
+        if _loses_a_model(self.own, pack):
+            raise InputError("their model could not be loaded again.")
         self._use(pack)
         logger.info("reloaded rules=%s count=%d", pack.name, len(pack.rules))
 
@@ -81,6 +81,13 @@ class Scorer:
     def _use(self, own: Pack) -> None:
         own.check("Warming up.")  # loads TextBlob now, and not on someone's first command
         self._packs[None] = own
+
+
+def _loses_a_model(old: Pack, new: Pack) -> bool:
+    """Whether `new` fell back to a smaller model than `old` has, or to none."""
+    if not (new.fallback and old.uses_model):
+        return False
+    return not (old.fallback and new.uses_model)
 
 
 def _rough_tokens(text: str) -> int:

@@ -1,11 +1,12 @@
 import asyncio
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
 from bot.scoring.scheduler import TOKENS_IN_ALL, TOKENS_PER_PERSON, BusyError
 from bot.scoring.scorer import Scorer
+from bot.settings import RuleSettings
 from core import InputError, Pack
 from tests.harness import GENERAL, until, words
 
@@ -111,12 +112,21 @@ async def test_a_text_that_breaks_the_model_fails_alone(scorer):
     assert scorer.scheduler.waiting_tokens() == 0
 
 
-def test_a_reload_never_loses_the_model(scorer, monkeypatch, tmp_path):
-    monkeypatch.delenv("TONECHECK_RULES")
-    monkeypatch.setenv("TONECHECK_ENCODER", str(tmp_path))
-    with pytest.raises(InputError):
+@pytest.mark.parametrize("old", range(3))
+@pytest.mark.parametrize("new", range(3))
+def test_a_reload_never_falls_back_to_a_lesser_model(model, monkeypatch, old, new):
+    def loaded(level):
+        """With no model, with the small one in place of the default, or with the default."""
+        models = [model] if level else []
+        pack = Pack(f"level {level}", [], lists={}, allow=[], as_given=False, models=models)
+        pack.fallback = None if level == 2 else "The default model could not be loaded."
+        return pack
+
+    packs = loaded(old), loaded(new)
+    monkeypatch.setattr(RuleSettings, "load_rules", lambda *_, **__: packs[1])
+    with closing(Scorer(packs[0])) as scorer, suppress(InputError):
         scorer.reload()
-    assert scorer.own.name == "modelled"
+    assert scorer.own is packs[new >= old]
 
 
 async def test_long_drafts_hold_up_and_refuse_only_their_sender(slack, monkeypatch):
