@@ -44,7 +44,11 @@ def read_workbook(
         head = [row.cells for row in top]
         others = listed([quoted(each.title) for each in sheets if each is not sheet] or [""])
         hint = others and f" --sheet chooses another: {others}."
-        if header := find_header(head, wanted, [_rows_merged_under(row, sheet) for row in top]):
+        merged_under = _rows_merged_under(top, sheet)
+        if header := find_header(head, wanted, merged_under):
+            if merged_under[first := len(header.above)]:
+                span = f"rows {top[first].number} to {top[header.height - 1].number}"
+                notes.remarks.append(f"Read {span} of {name} as its header, since they are merged.")
             notes.remarks += [f"Read the sheet {quoted(sheet.title)}.{hint}"] if hint else []
             body = _filled_down(chain(top[header.height :], rows), sheet, header, choice)
             return FileTable(header, _with_remarks(body, sheet, name, notes))
@@ -128,10 +132,18 @@ def _rows(sheet: Sheet) -> Iterator[SheetRow]:
             last = row.number
 
 
-def _rows_merged_under(row: SheetRow, sheet: Sheet) -> int:
-    """Count the rows that merged cells join to this one, if together they could be a header."""
-    under = max(sheet.merged_down.get(row.number, {}).values(), default=row.number) - row.number
-    return under if under < _TALLEST_HEADER else 0
+def _rows_merged_under(top: Sequence[SheetRow], sheet: Sheet) -> list[int]:
+    """For each row, count the rows that merged cells join to it, if they could be one header.
+
+    A merged cell with nothing under it is a note beside the table, and names no column.
+    """
+    last_filled = {at: row.number for row in top for at, cell in enumerate(row.cells) if cell}
+    counts = []
+    for row in top:
+        merges = sheet.merged_down.get(row.number, {}).items()
+        under = [end - row.number for at, end in merges if last_filled.get(at, 0) > end]
+        counts.append(max((n for n in under if n < _TALLEST_HEADER), default=0))
+    return counts
 
 
 def _filled_down(

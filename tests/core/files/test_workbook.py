@@ -83,6 +83,12 @@ def test_a_date_is_a_date_whatever_else_the_styles_hold(old, new):
     assert messages() == ["2026-03-04 09:30:00"]
 
 
+def test_dates_that_count_from_1904_as_old_macs_did():
+    with edited([["text"], [datetime(2026, 3, 4)]]) as sheet:
+        sheet.parent.epoch = datetime(1904, 1, 1)
+    assert messages() == ["2026-03-04"]
+
+
 def test_a_merged_team_or_label_applies_to_each_of_its_rows_and_no_others():
     rows = [["A", "a", "positive"], [None, "b"], [None, "c", "neutral"], [None, "d"]]
     merged([["team", "text", "label"], *rows], "A2:A4", "C2:C3")
@@ -108,12 +114,15 @@ def test_a_merged_text_is_one_comment():
 )
 def test_a_header_with_merged_cells(top, ranges):
     merged([*top, ["Sales", "a", "positive"], [None, "b", "negative"]], *ranges)
-    assert labels("team") == ([("Sales", "positive"), ("", "negative")], "")
+    rows, notes = labels("team")
+    assert rows == [("Sales", "positive"), ("", "negative")]
+    assert (f"to {len(top)} of a.xlsx as its header" in notes) == (top[-1][0] is None)
     assert messages() == ["a", "b"]
 
 
-def test_a_banner_merged_down_the_side_hides_no_rows():
-    merged([["May", "text"], *([None, each] for each in "abc")], "A1:A4")
+@pytest.mark.parametrize("cells", ["A1:A2", "A1:A3", "A1:A4"])
+def test_a_note_merged_down_the_side_hides_no_rows(cells):
+    merged([["Please be honest", "text"], *([None, each] for each in "abc")], cells)
     assert messages() == ["a", "b", "c"]
 
 
@@ -133,6 +142,19 @@ def test_a_total_row_is_left_out_and_mentioned():
         "Left out the Total Row of a.xlsx, row 3.",
     )
     assert messages() == ["a", "b"]
+
+
+def test_the_total_row_of_a_table_alongside_takes_no_answer_with_it():
+    with edited([["text", None, "n"], ["a", None, 1], ["b", None, 1]]) as sheet:
+        sheet.add_table(Table(displayName="Figures", ref="C1:C3", totalsRowCount=1))
+    assert messages() == ["a", "b"]
+
+
+def test_a_zero_that_a_spreadsheet_calculated_is_a_value():
+    saved(Answers=[["text", "label"], ["a", "=1-1"]])
+    altered(SHEET, lambda xml: re.sub(rb"</f><v ?(/|></v)>", b"</f><v>0</v>", xml))
+    altered("xl/workbook.xml", lambda xml: xml.replace(b' fullCalcOnLoad="1"', b""))
+    assert list(Files([PATH]).examples()) == [("a", False, ())]
 
 
 @pytest.mark.parametrize(
