@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from bot.dispatch import waiting
+from bot.views.tone import received_card
 from core import load_pack
+from core.tone.result import WorkedExample
 from tests.harness import GENERAL, controls, live_markup, parts, until, words
 
 
@@ -191,3 +195,16 @@ async def test_a_slow_chart_says_that_it_is_coming(slack, monkeypatch):
     await slack.ana.run(f"/tonecheck thread {slack.thread(3).link}")
     notice, chart = slack.ana.screen.private.values()
     assert "chart is coming" in words(notice) and "0 of 4 messages" in words(chart)
+
+
+async def test_every_marked_place_is_quoted_under_its_signal(slack):
+    card = words(await slack.ana.run("/tonecheck You idiot. Send it today, you moron."))
+    assert "idiot” “" in card and "moron”" in card
+
+
+@pytest.mark.parametrize("example", [WorkedExample("Anyone home?", "Could you reply?"), None])
+def test_a_signal_with_no_fix_shows_its_closest_example_or_else_a_general_one(example):
+    result = load_pack("workplace").check("Are you even listening?")
+    result = replace(result, signals=(replace(result.signals[0], example=example, fair="Hm?"),))
+    shown = "“Anyone home?” → “Could you reply?”" if example else "“Hm?”"
+    assert f"Someone else's example: {shown}" in words(received_card(result)._asdict())

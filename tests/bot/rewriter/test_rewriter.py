@@ -282,3 +282,21 @@ async def test_the_command_asks_about_a_score_of_0_only_with_all(server, toneche
     assert not server.asked
     _, out, err = await asyncio.to_thread(tonecheck, "rewrite", "--all", "Send it")
     assert out == "Could you send it?\n" and "A model wrote this" in err
+
+
+async def test_a_ninth_draft_at_once_is_refused_and_not_sent(server):
+    server.may_answer.clear()
+    rewriter = Rewriter(server.url)
+    eight = asyncio.gather(*(rewritten(rewriter) for _ in range(8)))
+    await until(lambda: len(server.asked) == 8)
+    with pytest.raises(RewriteError, match="busy"):
+        await rewritten(rewriter)
+    server.may_answer.set()
+    assert await eight == [BETTER] * 8 and len(server.asked) == 8
+
+
+async def test_a_rewrite_is_checked_by_the_rules_that_its_card_used(slack, server):
+    server.answer = partial(completion, "Please ensure it.")
+    await slack.ana.run("/tonecheck --classic Per my last email, ensure it.")
+    card = words(await slack.ana.press("rewrite_draft"))
+    assert "Before: 33 → now: *8*" in card and "classic rules" in card

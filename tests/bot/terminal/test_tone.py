@@ -50,3 +50,12 @@ def test_a_long_file_shows_progress_only_on_a_terminal(tonecheck, monkeypatch, f
     watched = tonecheck("check", "--file", "a.txt", *flags)
     assert watched.out == piped.out and "Checking" not in piped.err
     assert "Checking… 128 done" in watched.err and watched.err.endswith("\x1b[K\r")
+
+
+def test_progress_is_erased_before_each_row_on_the_same_screen(tonecheck, monkeypatch):
+    Path("a.txt").write_text("Hello there\n" * 3)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setattr(sys, "stderr", sys.stdout)
+    before_rows = tonecheck("check", "--file", "a.txt", "--json").out.split('{"text"')[:-1]
+    assert len(before_rows) == 3
+    assert all("Checking" in each and each.endswith("\x1b[K\r") for each in before_rows)
