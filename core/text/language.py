@@ -81,7 +81,7 @@ def _evidence(sample: str) -> Iterator[_Language]:
 
 
 def _is_name(before: str, token: str, after: str) -> bool:
-    """An acronym, a capital inside a sentence, or the small word before one."""
+    """Whether a word is an acronym or part of a name, such as the "de" of "Ana de Souza"."""
     if token.lower() in vocabulary.NAME_PARTICLES and (
         after.istitle() or after in vocabulary.NAME_PARTICLES
     ):

@@ -75,7 +75,7 @@ def shown(markup: str, names: Mapping[str, str] | None = None) -> str:
 
 
 def editable(markup: str, names: Mapping[str, str] | None = None) -> str:
-    """As `shown`, but a link keeps its address: this is text to edit and then send."""
+    """The text as someone would edit it: like `shown`, but a link keeps its address."""
     return TOKEN.sub(
         lambda token: resolved(token["address"] or "") or _show(token, names or {}), markup
     )
@@ -110,7 +110,7 @@ def marked(markup: str, spans: Collection[Span]) -> Iterator[tuple[str, bool]]:
 
 
 def stretches(markup: str, spans: Collection[Span]) -> Iterator[tuple[str, bool]]:
-    """The same pieces, still as markup."""
+    """The markup in pieces, each with whether a span covers it."""
     covered = bytearray(len(markup))
     for start, end in spans:
         covered[start:end] = b"\1" * (end - start)
@@ -176,7 +176,7 @@ def _make_opaque(found: re.Match[str]) -> str:
 
 
 def _typed_sign(token: re.Match[str]) -> str:
-    """Slack's own escapes are undone here. HTML's wait until their whole word can be closed up."""
+    """The character behind one of Slack's escapes. HTML's are left for `resolved_in_place`."""
     if token["entity"]:
         return resolved(token[0])
     return token["reference"] or ""

@@ -7,14 +7,14 @@ from typing import Literal, NamedTuple
 from core.text.markup import CODE, TOKEN, Span, shown
 from core.text.references import resolved
 
-Kind = Literal["text", "user", "channel", "group", "broadcast", "link", "emoji", "date"]
+PieceKind = Literal["text", "user", "channel", "group", "broadcast", "link", "emoji", "date"]
 
 _BROADCASTS = ("here", "channel", "everyone")
 _SKIN_TONE = re.compile(r":skin-tone-[2-6]:")
 
 
 class Piece(NamedTuple):
-    kind: Kind
+    kind: PieceKind
     text: str
     target: str  # an id, an address, an emoji's name or a timestamp; nothing for text
     span: Span
@@ -32,12 +32,12 @@ def pieces(markup: str) -> Iterator[Piece]:
         yield _piece(markup, "text", "", Span(done, len(markup)))
 
 
-def _piece(markup: str, kind: Kind, target: str, span: Span) -> Piece:
+def _piece(markup: str, kind: PieceKind, target: str, span: Span) -> Piece:
     given = span.of(markup)
     return Piece(kind, resolved(given) if kind == "text" else shown(given), target, span)
 
 
-def _special(markup: str) -> Iterator[tuple[Kind, str, Span]]:
+def _special(markup: str) -> Iterator[tuple[PieceKind, str, Span]]:
     outside_code = CODE.sub(lambda code: " " * len(code[0]), markup)
     done = 0
     for token in TOKEN.finditer(markup):
@@ -52,7 +52,7 @@ def _special(markup: str) -> Iterator[tuple[Kind, str, Span]]:
         done = end
 
 
-def _meaning(token: re.Match[str]) -> tuple[Kind, str]:
+def _meaning(token: re.Match[str]) -> tuple[PieceKind, str]:
     match token.lastgroup, token["sigil"]:
         case "mention", "@":
             return "user", token["target"]

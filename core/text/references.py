@@ -22,12 +22,12 @@ def resolved(text: str) -> str:
 
 
 def resolved_in_place(text: str) -> str:
-    """As `resolved`, but every word starts where it did: it is closed up, and padded after."""
+    """Resolve references without moving any word: each is padded back to its old length."""
     return _WORD_WITH_REFERENCES.sub(_close_up, text) if "&" in text else text
 
 
 def word_end(text: str, end: int) -> int:
-    """Where a word that ends here, in text resolved in place, ended as it was given."""
+    """Where a word ended in the original text, given its end after `resolved_in_place`."""
     while text.startswith(_PAD, end):
         end += 1
     return end

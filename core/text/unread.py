@@ -1,4 +1,4 @@
-"""Why a text holds no English prose of its writer's, so that a score of 0 says nothing."""
+"""Why a text cannot be checked: it has no English prose by its writer."""
 
 import re
 from enum import StrEnum
@@ -22,7 +22,7 @@ class Unread(StrEnum):
 
 
 def why_unread(markup: str, own_prose: str) -> Unread | None:
-    """Nothing if there is something to read. `own_prose` is `prose(markup)`."""
+    """Why the text cannot be checked, or None if it can. `own_prose` is `prose(markup)`."""
     words = BARE_ADDRESS.sub("", own_prose) if _DOTTED.search(own_prose) else own_prose
     if _LETTER.search(words):
         return Unread.NOT_ENGLISH if is_plainly_not_english(words) else None

@@ -8,14 +8,12 @@ from itertools import islice
 from core.text.language import is_foreign_sentence
 from core.text.markup import MAX_LENGTH, Span, require_length
 from core.text.unread import Unread
-from core.tone.detectors import Detector, Finding, ModelDetector
-from core.tone.detectors.custom import CustomDetector, SentencePicker
+from core.tone.detectors import CustomDetector, Detector, Finding, ModelDetector, SentencePicker
 from core.tone.detectors.phrases import PhraseDetector
-from core.tone.detectors.structures.detector import StructureDetector
+from core.tone.detectors.structures import StructureDetector
 from core.tone.draft import Draft
 from core.tone.examples import example_library
-from core.tone.fixes import apply_together
-from core.tone.fixes.fixer import Fixer, drop
+from core.tone.fixes.fixer import Fixer, apply_together, drop
 from core.tone.guards import Guards
 from core.tone.patterns import Parser
 from core.tone.result import NOT_ENGLISH, Signal, ToneResult
@@ -26,7 +24,7 @@ _MOST_ROUNDS = 5
 
 
 class Pack:
-    """Rules, compiled and ready. One pack can be used from many threads."""
+    """A compiled set of rules that scores texts. It is thread-safe."""
 
     def __init__(
         self,
@@ -39,7 +37,13 @@ class Pack:
         models: Iterable[ModelDetector] = (),
         readers: Mapping[str, SentencePicker] | None = None,
     ) -> None:
-        """`models` detect for the model rules. `readers` does so with a function a rule id."""
+        """Compile the rules. `load_pack` does this from rule files.
+
+        `lists` are the word lists that patterns name, and `allow` the phrases that never count.
+        With `as_given`, polarity is taken on the raw text and its language is not checked.
+        `models` are the detectors of the model rules. `readers` can stand in for them: it maps a
+        rule's id to a function that picks each draft's sharp sentence.
+        """
         self.name = name
         self.rules = {rule.id: rule for rule in rules}
         self._as_given = as_given
@@ -53,7 +57,7 @@ class Pack:
         self._models: tuple[ModelDetector, ...] = (*models, *custom)
         self._model_guards = Guards([r for r in every if isinstance(r, ModelRule)], parser, allowed)
         self.uses_model = bool(self._models)
-        self.fallback: str | None = None  # why this pack stands in for one with a model
+        self.fallback: str | None = None  # why this pack stands in for the one that was wanted
 
     def check(self, text: str) -> ToneResult:
         """Score a text written in Slack's markup."""
@@ -64,7 +68,7 @@ class Pack:
         drafts = map(self._draft, texts)
         while batch := list(islice(drafts, _BATCH if self.uses_model else 1)):
             unread = {draft: () if self._as_given else _foreign_sentences(draft) for draft in batch}
-            readable = [draft for draft in batch if _has_english(draft, unread[draft])]
+            readable = [each for each in batch if self._models and _has_english(each, unread[each])]
             by_models = dict(zip(readable, _detect(self._models, readable), strict=True))
             for draft, by_rules in zip(batch, _detect(self._detectors, batch), strict=True):
                 yield self._result(draft, by_rules, by_models.get(draft, []), unread[draft])
@@ -97,10 +101,11 @@ class Pack:
             tuple(_signal(draft, finding) for finding in findings),
             *draft.sentiment,
             notice=NOT_ENGLISH if is_foreign else None,
-            unread=draft.unread if is_foreign or not findings else None,  # 🙄 was read
+            unread=draft.unread if is_foreign or not findings else None,  # a lone 🙄 was read
             mended=mended,
             uses_model=self.uses_model,
-            phrase_rules_only=bool(self.fallback),
+            phrase_rules_only=bool(self.fallback) and not self.uses_model,
+            small_model_only=bool(self.fallback) and self.uses_model,
             unread_spans=unread_spans,
         )
 

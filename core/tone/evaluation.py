@@ -24,7 +24,7 @@ class Rate(NamedTuple):
 
 
 class Mistake(NamedTuple):
-    """A text that should score above 0 and does not, or the reverse."""
+    """A false negative or a false positive, where any score above 0 is a positive."""
 
     position: int  # counted from 1
     should_flag: bool
@@ -33,7 +33,7 @@ class Mistake(NamedTuple):
 
 @dataclass
 class Evaluation:
-    """Each tally is keyed by whether the text should be flagged."""
+    """A pack's results on labelled texts. Each count is keyed by the text's true label."""
 
     rules: str
     texts: Counter[bool] = field(default_factory=Counter)
@@ -42,9 +42,11 @@ class Evaluation:
     errors: list[Mistake] = field(default_factory=list)
 
     def caught(self, threshold: int) -> Rate:
+        """Recall: the share of sharp texts that score above the threshold."""
         return Rate(self.above[threshold, True], self.texts[True])
 
     def false_alarms(self, threshold: int) -> Rate:
+        """The false positive rate: the share of harmless texts that score above the threshold."""
         return Rate(self.above[threshold, False], self.texts[False])
 
     def precision(self) -> dict[str, Rate]:

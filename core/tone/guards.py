@@ -1,4 +1,4 @@
-"""The words around a match that decide whether it counts."""
+"""Guards: the words around a match that decide whether it counts, and for how much."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ from core.text.markup import Span
 from core.tone.draft import Draft
 from core.tone.matching import Index
 from core.tone.patterns import Parser, literal
-from core.tone.rules import Rule, naming
+from core.tone.rules import Rule, errors_in
 
 
 class _Role(Enum):
@@ -22,21 +22,23 @@ _EVERY_RULE = ""
 
 
 class Guards:
+    """The compiled `needs`, `unless`, `except_in` and `softened_by` patterns of some rules."""
+
     def __init__(self, rules: Iterable[Rule], parser: Parser, allow: Sequence[str]) -> None:
         self._index: Index[tuple[_Role, str]] = Index()
         self._index.add(map(literal, allow), (_Role.EXCEPT_IN, _EVERY_RULE))
         for rule in rules:
             guards = (rule.needs, rule.unless, rule.except_in, rule.softened_by)
-            with naming(rule):
+            with errors_in(rule):
                 for role, patterns in zip(_Role, guards, strict=True):
                     self._index.add(map(parser.parse, patterns), (role, rule.id))
 
-    def read(self, draft: Draft) -> "Context":
-        return Context(draft, self._index.search(draft))
+    def read(self, draft: Draft) -> "GuardMatches":
+        return GuardMatches(draft, self._index.search(draft))
 
 
-class Context:
-    """Where the guards' patterns stand in one draft."""
+class GuardMatches:
+    """Where the guards' patterns match in one draft."""
 
     def __init__(self, draft: Draft, matches: Iterable[tuple[tuple[_Role, str], int, int]]) -> None:
         self._draft = draft
@@ -59,7 +61,7 @@ class Context:
         )
 
     def lets_at(self, rule: Rule, span: Span) -> bool:
-        """As `lets`, for the word at which a span starts. A mark goes with the word before it."""
+        """Whether the rule may fire on a span's first word, or on the word before punctuation."""
         position = self._draft.word_at(span.start)
         return self.lets(rule, range(position, position + 1))
 

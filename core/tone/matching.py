@@ -1,8 +1,8 @@
-"""One pass that finds every pattern in a draft.
+"""Finding every pattern in a draft in one pass, with no backtracking.
 
-The patterns form a graph that is as large as they are. A search follows all its paths at once, a
-set of places at a time, so no choice is ever tried twice. Sets already met are remembered, up to a
-limit, which makes the usual step one look-up.
+The patterns are compiled to one nondeterministic automaton (NFA) over words, whose states are
+called places here. A search follows a set of places at a time. Each set is cached as a state of a
+lazily built DFA, up to a limit, so the usual step is one dictionary look-up.
 """
 
 from collections import defaultdict
@@ -41,7 +41,7 @@ _Places: TypeAlias = frozenset[_Place[Owner]]
 
 
 class _State(Generic[Owner]):
-    """The places that the last word `reached`, and those `waiting` because it was a filler."""
+    """A DFA state: the places that the last word `reached`, and those `waiting` out a filler."""
 
     def __init__(self, reached: _Places[Owner], waiting: _Places[Owner]) -> None:
         self.reached = reached
@@ -54,6 +54,8 @@ class _State(Generic[Owner]):
 
 
 class Index(Generic[Owner]):
+    """Patterns to search for. Each has an owner, which is returned with its matches."""
+
     def __init__(self) -> None:
         self._anywhere: _Fork[Owner] = _Fork([])
         self._at_clause_start: _Fork[Owner] = _Fork([self._anywhere])

@@ -6,15 +6,8 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 
-from core.errors import InputError
 from core.tone.rules import ModelRule, Rule
-from core.wording import listed, quoted
-
-
-def find_rule(name: str, rules: Mapping[str, Rule]) -> str:
-    if rule_id := id_of(name, rules):
-        return rule_id
-    raise InputError(f"There is no rule {quoted(name)}.{suggest_rule(name, rules)}")
+from core.wording import listed
 
 
 def id_of(name: str, rules: Mapping[str, Rule]) -> str | None:
@@ -28,7 +21,7 @@ def id_of(name: str, rules: Mapping[str, Rule]) -> str | None:
 
 
 def suggest_rule(name: str, rules: Mapping[str, Rule]) -> str:
-    """A question to put after a complaint, or nothing if no rule comes close."""
+    """A "Did you mean…?" to add to an error message, or "" if no rule's name is close."""
     ids: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for rule in rules.values():
         kinds = rule.kinds.values() if isinstance(rule, ModelRule) else ()

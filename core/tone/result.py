@@ -46,7 +46,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Fix:
-    """One edit to the text as given, with capitals, commas and spaces already mended."""
+    """One edit to the text as given, with capitals, commas and spaces already repaired."""
 
     span: Span
     replacement: str
@@ -110,6 +110,7 @@ class ToneResult:
     uses_model: bool = False
     phrase_rules_only: bool = False
     unread_spans: tuple[Span, ...] = ()
+    small_model_only: bool = False
 
     @property
     def score(self) -> int:
@@ -160,7 +161,10 @@ class ToneResult:
 
     @property
     def checked_with(self) -> str:
-        return f"{self.rules} rules" + (" · phrase rules only" if self.phrase_rules_only else "")
+        """The pack's name, and what stood in if its model could not be loaded."""
+        if self.phrase_rules_only:
+            return f"{self.rules} rules · phrase rules only"
+        return f"{self.rules} rules" + (" · small model" if self.small_model_only else "")
 
     @property
     def sentiment(self) -> str:

@@ -43,6 +43,7 @@ def read_rule_file(path: Path) -> RuleFile:
 
 
 def cause_of(error: ValidationError, known_keys: Iterable[str]) -> str:
+    """Pydantic's error as one plain sentence."""
     # A misspelt key is also reported as a missing one, and the misspelling says more.
     problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
     place = problem["loc"]

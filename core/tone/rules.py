@@ -10,32 +10,43 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from core.errors import InputError
 
 Weight = Annotated[int, Field(ge=0, le=100, strict=True)]
+FixAction = Literal[
+    "delete", "delete-aside", "delete-opening", "replace", "lower-case", "plain-ending"
+]
 
 
-class _Table(BaseModel):
+class _TomlTable(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class Kind(_Table):
+class Kind(_TomlTable):
     """What a card says of one kind of sharpness that a model can name."""
 
     name: str
+    """The signal's title."""
     why: str
+    """Why this kind may read badly."""
     instead: str
+    """Advice on what to write in its place."""
     fair: str
+    """An example of a fair wording, general enough for any sentence of this kind."""
 
 
-class FixRule(_Table):
+class FixRule(_TomlTable):
     """An edit to the words that fired, or to a `pattern` that overlaps them."""
 
-    action: Literal[
-        "delete", "delete-aside", "delete-opening", "replace", "lower-case", "plain-ending"
-    ]
+    action: FixAction
+    """What to do to the words. With a `replacement`, it can be left out."""
     replacement: str = Field("", max_length=200)
+    """The words to put in their place."""
     pattern: str = ""
+    """The words to edit, which must overlap the match. If left out, the match itself."""
     within: str = ""
+    """A pattern that the edited words must lie inside."""
     before: str = ""
+    """An example text, which `tonecheck rules --test` runs."""
     after: str = ""
+    """What the fix must make of `before`."""
 
     @model_validator(mode="before")
     @classmethod
@@ -53,36 +64,58 @@ class FixRule(_Table):
         return self
 
 
-class RuleKeys(_Table):
-    """Every key that a rule can have. Which of them it fires on makes it one kind of `Rule`."""
+class RuleKeys(_TomlTable):
+    """Every key that a rule can have. It fires on phrases, a structure or a head, never on two."""
 
     id: str
+    """The name of the rule's table in its file, as in [rules.my-rule]."""
     name: str
+    """The signal's title on a card."""
     weight: Weight
+    """What the rule adds to the score, once however often it fires. 0 switches it off."""
     why: str = "Your team has listed this wording as one that can read badly."
+    """Why the wording may read badly."""
     instead: str = "Say what you need in plain words."
+    """Advice on what to write in its place."""
     fair: str = ""
+    """An example of a fair wording, for when there is no fix and no closer example."""
     fixes: tuple[FixRule, ...] = ()
+    """Edits to offer. The first that fits is used."""
 
     phrases: tuple[str, ...] = ()
+    """Plain phrases to fire on. Their letter case and punctuation are ignored."""
     patterns: tuple[str, ...] = ()
+    """Phrases with choices in them, in the language of `core.tone.patterns`."""
     alone_weight: Weight | None = None
+    """The weight when the match is the whole message."""
     only_alone: bool = False
+    """Whether the rule fires only when the match is the whole message."""
 
     structure: str | None = None
+    """The name of a test of the message's shape, to fire on in place of phrases."""
     words: tuple[str, ...] = ()
+    """The words that the structure works with. Each structure says what it does with them."""
 
     head: Path | None = None
+    """A trained model's file, to fire on in place of phrases. It is relative to the rule file."""
 
     needs: tuple[str, ...] = ()
+    """Patterns of which one must be in the same sentence as the match."""
     unless: tuple[str, ...] = ()
+    """Patterns of which none may be in the same sentence as the match."""
     except_in: tuple[str, ...] = ()
+    """Patterns that excuse a match which they overlap."""
     softened_by: tuple[str, ...] = ()
+    """Patterns that lower the weight to `soft_weight`, wherever in the draft they are."""
     soft_weight: Weight = 0
+    """The weight when the rule is softened."""
 
     examples: tuple[str, ...] = ()
+    """Texts on which the rule must fire, for `tonecheck rules --test`."""
     near_misses: tuple[str, ...] = ()
+    """Texts on which it must not fire."""
     softened: tuple[str, ...] = ()
+    """Texts on which it must have its soft weight."""
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
@@ -110,8 +143,11 @@ class StructureRule(RuleKeys):
 
 class ModelRule(RuleKeys):
     head: Path
+    """The trained model's file."""
     sure_weight: Weight | None = None
+    """The weight when the model is sure."""
     kinds: dict[str, Kind] = {}
+    """The card's wording for each kind of sharpness that the model can name."""
 
 
 Rule: TypeAlias = PhraseRule | StructureRule | ModelRule
@@ -124,24 +160,34 @@ def rule_from(keys: Mapping[str, Any]) -> Rule:
 
 
 @contextmanager
-def naming(rule: Rule) -> Iterator[None]:
-    """Say which rule a mistake is in."""
+def errors_in(rule: Rule) -> Iterator[None]:
+    """Prefix any `InputError` raised inside with the rule's id."""
     try:
         yield
     except InputError as error:
         raise InputError(f"rule “{rule.id}”: {error}") from None
 
 
-class RuleFile(_Table):
-    """Its rules may be partial: they are checked once laid over the pack that it extends."""
+class RuleFile(_TomlTable):
+    """One TOML file. Its rules may be partial, and are validated once merged with their base."""
 
     format: Literal[1] = 1
+    """The version of this file format."""
     name: str | None = None
+    """The pack's name on a card. If left out, the file's name."""
     extends: str = "workplace"
+    """The pack or file that this one builds on."""
     standalone: bool = False
+    """Whether to build on nothing, whatever `extends` says."""
     include: tuple[str, ...] = ()
+    """Other files whose rules and lists are part of this one."""
     as_given: bool | None = None
+    """Whether to take polarity on the raw text and skip the language check, as `classic` does."""
     mute: tuple[str, ...] = ()
+    """The ids or names of rules to switch off."""
     allow: tuple[str, ...] = ()
+    """Phrases that no rule may fire on."""
     lists: dict[str, tuple[str, ...]] = {}
+    """Named lists of words, which patterns use as {name}."""
     rules: dict[str, dict[str, Any]] = {}
+    """New rules and changes to inherited ones, by id."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from core.tone.engine import Pack
-from core.tone.fixes import apply_together
+from core.tone.fixes.fixer import apply_together
 from core.tone.result import Signal
 from core.tone.rules import FixRule, Rule
 from core.wording import listed, quoted

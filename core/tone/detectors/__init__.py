@@ -1,6 +1,6 @@
 """The ways in which a rule can fire (phrases, a structure, a model), behind one interface."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -35,3 +35,22 @@ class Detector(Protocol):
 class ModelDetector(Detector, Protocol):
     def token_count(self, draft: Draft) -> int:
         """How many tokens the model reads to check this draft."""
+
+
+# For each draft, the sentence that reads as sharp, if one does.
+SentencePicker = Callable[[Sequence[Draft]], Sequence[Span | None]]
+
+
+@dataclass(frozen=True)
+class CustomDetector:
+    """A program's own model, given to `Pack` as a function."""
+
+    rule: Rule
+    pick: SentencePicker
+
+    def detect(self, drafts: Sequence[Draft]) -> Iterable[Iterable[Finding]]:
+        for span in self.pick(drafts):
+            yield [Finding(self.rule, (span,), self.rule.weight)] if span else []
+
+    def token_count(self, draft: Draft) -> int:
+        return len(draft.words)

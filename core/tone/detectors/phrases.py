@@ -9,7 +9,7 @@ from core.tone.draft import Draft
 from core.tone.guards import Guards
 from core.tone.matching import Index
 from core.tone.patterns import Parser, literal
-from core.tone.rules import PhraseRule, naming
+from core.tone.rules import PhraseRule, errors_in
 
 
 class _Hit(NamedTuple):
@@ -25,7 +25,7 @@ class PhraseDetector:
         self._guards = Guards(rules, parser, allow)
         self._index: Index[str] = Index()
         for rule in rules:
-            with naming(rule):
+            with errors_in(rule):
                 self._index.add(map(literal, rule.phrases), rule.id)
                 self._index.add(map(parser.parse, rule.patterns), rule.id)
 
@@ -49,7 +49,7 @@ class PhraseDetector:
 
 
 def _heaviest(hits: list[_Hit]) -> dict[str, list[_Hit]]:
-    """By rule. Where phrases share words, only the heaviest counts, and then the longest."""
+    """The hits that count, by rule. Of hits that overlap, the heaviest wins, then the longest."""
     taken: set[int] = set()
     kept: defaultdict[str, list[_Hit]] = defaultdict(list)
     for hit in sorted(hits, key=lambda hit: (-hit.weight, hit.first - hit.last, hit)):

@@ -1,4 +1,4 @@
-"""Turning the fixes in a rule into edits to one draft."""
+"""Finding which of a rule's fixes fit a draft, and applying them."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -14,7 +14,7 @@ from core.tone.fixes.passage import Passage, Splice
 from core.tone.matching import Index
 from core.tone.patterns import MOST_WORDS, Parser
 from core.tone.result import Fix
-from core.tone.rules import FixRule, Rule, naming
+from core.tone.rules import FixRule, Rule, errors_in
 from core.wording import quoted
 
 _LONGEST_MATCH = 2 * MOST_WORDS  # a filler may follow each word
@@ -23,10 +23,12 @@ _Places: TypeAlias = defaultdict[str, list[tuple[int, int]]]
 
 
 class Fixer:
+    """The fixes of a pack's rules, with their patterns compiled."""
+
     def __init__(self, rules: Iterable[Rule], parser: Parser) -> None:
         self._index: Index[str] = Index()
         for rule in rules:
-            with naming(rule):
+            with errors_in(rule):
                 sources = (each for fix in rule.fixes for each in (fix.pattern, fix.within))
                 for source in filter(None, sources):
                     self._index.add([parser.parse(source)], source)
@@ -38,6 +40,16 @@ class Fixer:
             for pattern, first, last in self._index.search(draft):
                 places[pattern].append((first, last))
         return [replace(finding, fixes=_fixes(draft, finding, places)) for finding in findings]
+
+
+def apply_together(text: str, fixes: Iterable[Fix]) -> str:
+    """Apply fixes that were all made for this text. Of two that touch, the first wins."""
+    pieces, done = [], -1
+    for fix in sorted(fixes, key=lambda fix: fix.span):
+        if fix.span.start > done:
+            pieces += [text[max(done, 0) : fix.span.start], fix.replacement]
+            done = fix.span.end
+    return "".join(pieces) + text[max(done, 0) :]
 
 
 def drop(draft: Draft, span: Span) -> Fix | None:

@@ -134,6 +134,13 @@ def test_the_default_has_the_model_or_says_that_it_has_not(monkeypatch):
     assert PACK.check("Fine.").checked_with == "workplace rules"
 
 
+def test_a_result_says_when_a_smaller_model_stood_in():
+    pack = pack_with(models=[EverySentence(MODEL)])
+    pack.fallback = "The larger model could not be downloaded."
+    result = pack.check("Hello there")
+    assert (result.checked_with, result.phrase_rules_only) == ("ours rules · small model", False)
+
+
 def test_any_pack_can_take_the_model(monkeypatch):
     monkeypatch.setattr(loading, "_model", lambda rule, _: EverySentence(rule))
     Path("team.toml").write_text('extends = "Classic + model"\nmute = ["sure"]')

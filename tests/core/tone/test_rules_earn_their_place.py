@@ -7,10 +7,9 @@ import pytest
 
 from core import load_pack
 from core.tone.detectors.phrases import PhraseDetector
-from core.tone.detectors.structures.detector import StructureDetector
+from core.tone.detectors.structures import StructureDetector
 from core.tone.draft import Draft
-from core.tone.fixes import apply_together
-from core.tone.fixes.fixer import Fixer
+from core.tone.fixes.fixer import Fixer, apply_together
 from core.tone.loading import BUILT_IN
 from core.tone.matching import Index
 from core.tone.patterns import Parser

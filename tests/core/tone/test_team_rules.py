@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from core import InputError, load_pack
-from core.tone.naming import find_rule
+from core.tone.rules import FixRule, Kind, ModelRule, RuleFile
 from core.tone.self_test import run_examples
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -108,11 +108,17 @@ def test_a_fix_that_lowers_nothing_is_not_offered():
 def test_a_card_s_name_stands_for_its_rule():
     pack = team('mute = ["trailing off"]\n[rules."Lone K"]\nweight = 3')
     assert [pack.check(text).score for text in ("Okay...", "K")] == [0, 3]
-    assert find_rule("Talking down", pack.rules) == "condescension"
-    with pytest.raises(InputError, match=r"no rule “An insult”\. Did you mean “insult”"):
-        find_rule("An insult", pack.rules)
+    with pytest.raises(InputError, match=r"no rule “An insult” to mute\. Did you mean “insult”"):
+        team('mute = ["An insult"]')
     with pytest.raises(InputError, match="Did you mean “per-my-last-email”, “not-mad”"):
-        find_rule("Stock phrase", load_pack("classic").rules)
+        team('extends = "classic"\nmute = ["Stock phrase"]')
+
+
+@pytest.mark.parametrize("table", [RuleFile, ModelRule, FixRule, Kind])
+def test_every_key_of_a_rule_file_is_in_the_manual(table):
+    manual = (DOCS / "rules.md").read_text(encoding="utf-8")
+    for key in table.model_fields.keys() - {"id"}:
+        assert re.search(rf"[`\[\n]{key}\b", manual), key
 
 
 def test_choices_are_never_tried_twice():

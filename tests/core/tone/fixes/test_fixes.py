@@ -6,7 +6,6 @@ import pytest
 
 from core import load_pack
 from core.text.protected import protected
-from core.tone.fixes import what_changed
 
 PACK = load_pack("workplace")
 
@@ -247,17 +246,3 @@ def test_fixes_are_safe_and_apply_all_lowers_the_score():
             mended += 1
             assert weight(PACK.check(result.mended)) < weight(result)
     assert mended > 100
-
-
-@pytest.mark.parametrize(
-    ("rewrite", "change"),
-    [
-        ("Please run `a` by 5pm, <@U1>.", None),
-        ("Please run `a` by 5pm.", "lost a mention"),
-        ("<@U1> please run a by 5pm.", "lost some code"),
-        ("<@U1> please run `a` by 6pm.", "lost a figure"),
-        ("<@U1> please run `a` by 5pm: https://example.com", "added a link"),
-    ],
-)
-def test_what_a_rewrite_changed(rewrite, change):
-    assert what_changed("<@U1> just run `a` by 5pm!!", rewrite) == change
