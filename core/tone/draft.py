@@ -9,6 +9,7 @@ from core.text.markup import OPAQUE, Span, prose
 from core.text.protected import protected
 from core.text.references import word_end
 from core.text.unread import Unread, why_unread
+from core.text.wrapping import unwrapped
 from core.tone.sentiment import Sentiment, sentiment_of, sentiment_of_prose
 
 # An emoji is a word, and a run of the same one is one word. Skin tones and joiners fall away.
@@ -74,10 +75,15 @@ class Sentence:
 
 
 class Draft:
-    def __init__(self, text: str, *, as_given: bool = False) -> None:
-        """With `as_given`, polarity is taken on the text itself, markup and all."""
+    def __init__(
+        self, text: str, *, as_given: bool = False, keeps_line_breaks: bool = False
+    ) -> None:
+        """With `as_given`, polarity is taken on the text itself, markup and all.
+
+        With `keeps_line_breaks`, every line break ends a sentence, even one that only wraps it.
+        """
         self.text = text
-        self.prose = prose(text)
+        self.prose = prose(text if keeps_line_breaks else unwrapped(text))
         self.words, self.sentences = split(self.prose)
         self.keys = [word.key for word in self.words]
         self._as_given = as_given
