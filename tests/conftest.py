@@ -72,6 +72,12 @@ def _no_unexpected_errors(request):
     assert not unexpected, "\n".join(map(logging.Formatter().format, unexpected))
 
 
+def pytest_runtest_setup(item):
+    is_wanted = os.environ.get("TEST_EVERYTHING") or item.config.option.markexpr
+    if item.get_closest_marker("slow") and not is_wanted:
+        pytest.skip("left out slow tests: run them with -m slow")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
