@@ -5,8 +5,10 @@ COPY . .
 RUN uv venv /opt/tonecheck/venv \
     && uv pip install --no-cache --compile-bytecode --python /opt/tonecheck/venv \
        --constraints requirements.lock .
-# Naming the pack makes a failed download fail the build.
-RUN HF_HOME=/opt/tonecheck/model /opt/tonecheck/venv/bin/tonecheck check --rules semantic "Fine." \
+# Download and build both models. Naming each pack makes a failed download fail the build.
+ENV PATH=/opt/tonecheck/venv/bin:$PATH HF_HOME=/opt/tonecheck/model
+RUN tonecheck check --rules semantic "Fine." \
+    && tonecheck check --rules semantic-small "Fine." \
     && chmod -R a+rX /opt/tonecheck
 
 FROM python:3.11-slim

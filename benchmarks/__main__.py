@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import commands, serving
+from benchmarks import commands, encoder, serving
 from benchmarks.workload import Workload, generated
 from core.files.reading import Files
 
@@ -15,6 +15,7 @@ PARTS: dict[str, Callable[[Workload], Coroutine[None, None, None]]] = {
     "labels": serving.labels,
     "flood": serving.flood,
     "burst": serving.burst,
+    "encoder": encoder.against_float32,
     "file": commands.against_textblob,
     "one-line": commands.one_line,
 }

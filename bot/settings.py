@@ -102,10 +102,9 @@ class RuleSettings(_Source):
     def load_rules(
         self, instead: str | None = None, *, warn: Callable[[str], object] = _to_stderr
     ) -> Pack:
-        """A pack that was named is loaded or refused. Only the default may do without its model."""
-        if named := instead or self.tonecheck_rules:
-            return load_pack(named, encoder=self.tonecheck_encoder)
-        pack = default_pack(self.tonecheck_encoder)
+        """Load the named pack or the default. Only the default may go on without any model."""
+        named, encoder = instead or self.tonecheck_rules, self.tonecheck_encoder
+        pack = load_pack(named, encoder=encoder) if named else default_pack(encoder)
         if pack.fallback:
             warn(pack.fallback)
         return pack

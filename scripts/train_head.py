@@ -2,29 +2,38 @@
 
 import sys
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import Annotated
 
 import numpy as np
 import typer
-from training_examples import harmless_example, labelled_examples
+from training_examples import (
+    HARMLESS,
+    TrainingText,
+    labelled_texts,
+    rated_targets,
+    tokenised,
+    with_some_joined,
+)
 from training_loop import KINDS, Learned, tune
-from training_network import LAYERS
 
 from bot.settings import RuleSettings
 from core.errors import InputError
 from core.files.reading import Files
 from core.tone.detectors.model.download import encoder_files
-from core.tone.detectors.model.encoder import Encoder, Vocabulary
-from core.tone.detectors.model.heads import Calibration, TunedHead, read_head
+from core.tone.detectors.model.encoder import Encoder
+from core.tone.detectors.model.heads import Calibration, Floats, TunedHead, read_head
+from core.tone.detectors.model.pretrained import LARGE, SMALL, Pretrained
 from core.tone.detectors.model.scoring import scored_sentences
-from core.tone.detectors.model.weights import Floats
+from core.tone.detectors.model.windows import WindowReader
 from core.tone.draft import Draft
 
 FEWEST_THREADS = 10
 HELD_OUT_SHARE = 0.2
-OWN_WEIGHTS = 1.5, 4  # of LABELLED's harmless and sharp texts, which are few beside the rest
+OWN_WEIGHTS = 1.5, 2.5  # of LABELLED's harmless and sharp texts, which are few beside the rest
+MOST_EVERYDAY = 1_500  # texts drawn from --harmless, since they teach little
 SURE_SHARE = 1 / 8  # of the false alarms, the share that may get the rule's `sure_weight`
 ENOUGH_TO_PROVE = 1_000  # harmless texts
 LOWEST_THRESHOLD, LOWEST_SURE = -1.5, 2.0  # log-odds: a confidence of 0.18, and of 0.88
@@ -56,6 +65,15 @@ def main(
     start_from: Annotated[
         Path | None, typer.Option(help="A head to adjust, which takes minutes.")
     ] = None,
+    rated: Annotated[
+        list[Path] | None, typer.Option(help="A .jsonl file of text with a rating from 0 to 9.")
+    ] = None,
+    leave_out: Annotated[
+        list[Path] | None, typer.Option(help="Text that you measure on, never learned from.")
+    ] = None,
+    small: Annotated[
+        bool, typer.Option("--small", help="Train afresh on the encoder of semantic-small.")
+    ] = False,
 ) -> None:
     """Tune the encoder, and set the threshold on text that it has not seen.
 
@@ -63,25 +81,22 @@ def main(
     """
     if not head.parent.is_dir():
         raise InputError(f"{head} cannot be written: there is no such folder.")
-    start = starting_point(start_from) if start_from else None
+    pretrained, start = starting_point(start_from, small)
+    random = Random(seed)
     if threshold_on is None:
-        calm, sharp = set_aside(labelled, Random(seed))
+        calm, sharp = set_aside(labelled, random)
     else:
         calm, sharp = list(Files([threshold_on]).messages()), []
-    files = encoder_files(RuleSettings.read().tonecheck_encoder)
-    vocabulary, unseen = Vocabulary(files.tokenizer), frozenset(calm + sharp)
-    examples = list(labelled_examples(labelled, vocabulary, weights=OWN_WEIGHTS, leave_out=unseen))
-    for path in also or ():
-        for file in sorted(path.glob("*.jsonl")) if path.is_dir() else [path]:
-            examples += labelled_examples(file, vocabulary, leave_out=unseen)
-    if not calm or len({bool(each.suspects) for each in examples}) < 2:
+    files = encoder_files(pretrained, RuleSettings.read().tonecheck_encoder)
+    unseen = {*calm, *sharp, *Files(leave_out or []).messages()}
+    texts = training_texts(labelled, also or [], rated or [], harmless or [], unseen, random)
+    examples = list(tokenised(texts, WindowReader(files)))
+    if not calm or len({each.target > 0.5 for each in examples}) < 2:
         raise InputError("Too little is left to learn from: give more, and more varied, texts.")
-    everyday = (text for text in Files(harmless or []).messages() if text not in unseen)
-    chat = [each for text in everyday for each in harmless_example(text, vocabulary)]
 
-    adapters, output = tune(files.model, examples, chat, range(seed, seed + runs), start)
+    adapters, output = tune(files, examples, range(seed, seed + runs), start)
     encoder = Encoder(files, adapters)
-    calibration = calibrate(log_odds(calm, encoder, output), false_alarms)
+    calibration = calibrate(log_odds(calm, encoder, output), false_alarms, pretrained)
     TunedHead(adapters, output, calibration).write(head)
     print(
         f"Wrote {head}. It flags at most {false_alarms:.1%} of {len(calm):,} unseen harmless texts."
@@ -91,13 +106,36 @@ def main(
         print(f"It catches {caught:.0%} of the {len(sharp):,} sharp texts in those threads.")
 
 
-def starting_point(path: Path) -> Learned:
-    head = read_head(path)
-    if not isinstance(head, TunedHead) or head.layers != LAYERS:
-        raise InputError(
-            f"{path} is not a head of {LAYERS} tuned layers, so it cannot be adjusted."
-        )
-    return Learned(head.adapters, head.output)
+def starting_point(path: Path | None, small: bool) -> tuple[Pretrained, Learned | None]:
+    """The encoder to train on, and what has been learned on it so far."""
+    if path is None:
+        return SMALL if small else LARGE, None
+    if not isinstance(head := read_head(path), TunedHead):
+        raise InputError(f"{path} is a head of format 1, so it cannot be adjusted.")
+    return head.pretrained, Learned(head.adapters, head.output)
+
+
+def training_texts(
+    labelled: Path,
+    also: Sequence[Path],
+    rated: Sequence[Path],
+    harmless: Sequence[Path],
+    unseen: set[str],
+    random: Random,
+) -> list[TrainingText]:
+    """All that is learned from. A text with a label and a rating gets the mean of their targets."""
+    targets = {text: target for path in rated for text, target in rated_targets(path).items()}
+    everyday = [text for text in Files(harmless).messages() if text not in targets]
+    texts = [
+        each._replace(target=(each.target + targets.pop(each.text, each.target)) / 2)
+        for each in labelled_texts(labelled, OWN_WEIGHTS)
+    ]
+    texts += [TrainingText(text, target) for text, target in targets.items()]
+    drawn = random.sample(everyday, min(len(everyday), MOST_EVERYDAY))
+    texts += [TrainingText(text, HARMLESS) for text in drawn]
+    files = chain(*(sorted(path.glob("*.jsonl")) if path.is_dir() else [path] for path in also))
+    drafts = (each for file in files for each in labelled_texts(file) if each.text not in unseen)
+    return [each for each in texts if each.text not in unseen] + [*with_some_joined(drafts, random)]
 
 
 def set_aside(labelled: Path, random: Random) -> tuple[list[str], list[str]]:
@@ -112,9 +150,10 @@ def set_aside(labelled: Path, random: Random) -> tuple[list[str], list[str]]:
     return [r.text for r in held if not r.should_flag], [r.text for r in held if r.should_flag]
 
 
-def calibrate(harmless: Floats, false_alarms: float) -> Calibration:
+def calibrate(harmless: Floats, false_alarms: float, pretrained: Pretrained) -> Calibration:
     threshold, sure = np.quantile(harmless, [1 - false_alarms, 1 - SURE_SHARE * false_alarms])
     return Calibration(
+        encoder=pretrained.name,
         threshold=round(max(threshold, LOWEST_THRESHOLD), 3),
         sure=round(max(sure, LOWEST_SURE), 3),
         proven=len(harmless) >= ENOUGH_TO_PROVE,

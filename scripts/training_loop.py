@@ -1,10 +1,9 @@
-"""The recipe: what is learned, in what order and how fast."""
+"""The training recipe: which layers learn, how fast, and from what loss."""
 
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
-from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -13,11 +12,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 from tqdm import trange
-from training_examples import Example
-from training_network import Batch, Network
+from training_examples import TrainingExample
+from training_network import Network
 
-from core.tone.detectors.model.encoder import Adapter
-from core.tone.detectors.model.weights import Floats, read_weights
+from core.tone.detectors.model.download import EncoderFiles
+from core.tone.detectors.model.heads import Adapter, Adapters, Floats
+from core.tone.detectors.model.pretrained import LARGE, SMALL, linear_layer_names
+from core.tone.detectors.model.weights import read_weights
 
 KINDS = (
     "sarcasm",
@@ -31,31 +32,39 @@ KINDS = (
     "comparison",
 )
 
-EPOCHS = 3
-BATCH = 32
+
+class Recipe(NamedTuple):
+    layers: range  # those that get adapters. The ones above them never run, which saves time
+    rank: int
+    epochs: int
+    adapter_rate: float
+    output_rate: float  # well above the adapters', or they flatten every vector into one
+
+
+RECIPES = {
+    LARGE: Recipe(range(2, 10), rank=16, epochs=1, adapter_rate=4e-4, output_rate=2e-3),
+    SMALL: Recipe(range(4), rank=24, epochs=3, adapter_rate=6.5e-4, output_rate=7e-3),
+}
+BATCH = 16
 FEWEST_STEPS = 12  # so that a small file is learned too
-# The output layer must learn well ahead of the adapters, or they flatten every vector into one.
-ADAPTER_RATE, OUTPUT_RATE = 6.5e-4, 7e-3
-PACE_FROM_A_HEAD = 0.2  # of those rates, and for one epoch, so that it keeps what it knew
-SMOOTHING = 0.03
-CHAT_SHARE = 0.6  # of the unlabelled harmless text, drawn afresh for each epoch
-SENTENCE_WEIGHT, KIND_WEIGHT = 0.2, 0.5
+WARM_UP = 0.06  # the share of the steps in which the rates rise. Then they fall to 0
+PACE_FROM_A_HEAD = 0.2  # of the rates, and for one epoch, so that it keeps what it knew
+SENTENCE_WEIGHT, KIND_WEIGHT = 0.2, 0.3
 
 
 class Learned(NamedTuple):
-    adapters: list[Adapter]
+    adapters: Adapters
     output: Floats
 
 
 def tune(
-    model_file: Path,
-    labelled: Sequence[Example],
-    chat: Sequence[Example],
+    files: EncoderFiles,
+    examples: Sequence[TrainingExample],
     seeds: Sequence[int],
     start: Learned | None = None,
 ) -> Learned:
-    """The mean of one run for each seed. They run side by side, and share the cores."""
-    run = partial(_run, model_file, labelled, chat, start)
+    """Train once for each seed, side by side, and take the mean of the runs."""
+    run = partial(_run, files, examples, start)
     if len(seeds) == 1:
         return run(seeds[0])
     threads = max(torch.get_num_threads() // len(seeds), 1)
@@ -66,80 +75,84 @@ def tune(
 
 
 def mean_of(runs: Sequence[Learned]) -> Learned:
-    """Each run has false alarms of its own, which the mean of their weights evens out."""
-    adapters = [
-        Adapter(np.hstack([a.down for a in same]), np.vstack([a.up for a in same]) / len(runs))
-        for same in zip(*(run.adapters for run in runs), strict=True)
-    ]
+    """Average the runs' weights, which evens out the false positives that each has of its own."""
+    adapters = {
+        number: Adapter(
+            np.hstack([run.adapters[number].down for run in runs]),
+            np.vstack([run.adapters[number].up for run in runs]) / np.float32(len(runs)),
+        )
+        for number in runs[0].adapters
+    }
     return Learned(adapters, np.mean([run.output for run in runs], axis=0))
 
 
+def untrained(files: EncoderFiles, seed: int) -> Learned:
+    """Adapters that change nothing yet, and an output layer of zeros."""
+    layers, rank, *_ = RECIPES[files.pretrained]
+    weights, random = read_weights(files), np.random.default_rng(seed)
+    adapters = {}
+    for number, name in enumerate(linear_layer_names(layers.stop)):
+        if name not in linear_layer_names(layers.start):
+            inputs, outputs = weights[f"{name}.weight"].shape
+            down = random.uniform(-1, 1, (inputs, rank)) / inputs**0.5
+            adapters[number] = Adapter(down.astype(np.float32), np.zeros((rank, outputs), "f4"))
+    return Learned(adapters, np.zeros((files.pretrained.dimensions + 1, 1 + len(KINDS)), "f4"))
+
+
 def _run(
-    model_file: Path,
-    labelled: Sequence[Example],
-    chat: Sequence[Example],
-    start: Learned | None,
-    seed: int,
+    files: EncoderFiles, examples: Sequence[TrainingExample], start: Learned | None, seed: int
 ) -> Learned:
-    torch.manual_seed(seed)
+    recipe = RECIPES[files.pretrained]
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    network = Network(read_weights(model_file), 1 + len(KINDS), device)
-    if start:
-        network.restore(*start)
-    epochs, pace = (1, PACE_FROM_A_HEAD) if start else (EPOCHS, 1)
-    order = _order(labelled, chat, epochs, Random(seed))
+    network = Network(files, *(start or untrained(files, seed)), device)
+    epochs, pace = (1, PACE_FROM_A_HEAD) if start else (recipe.epochs, 1)
+    order = _order(examples, epochs, Random(seed))
     steps = len(order) // BATCH
-    adapters = {"params": network.adapted.parameters(), "lr": pace * ADAPTER_RATE}
-    output = {"params": [network.output], "lr": pace * OUTPUT_RATE}
+    adapters = {"params": network.adapted.parameters(), "lr": pace * recipe.adapter_rate}
+    output = {"params": [network.output], "lr": pace * recipe.output_rate}
     optimiser = torch.optim.AdamW([adapters, output], fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 0.1, (steps - step) / 0.9) / steps
+        optimiser, lambda step: min((step + 1) / WARM_UP, (steps - step) / (1 - WARM_UP)) / steps
     )
-    for step in trange(steps, desc="Training", mininterval=5):
-        examples = order[step * BATCH : (step + 1) * BATCH]
-        batch = Batch([sentence for each in examples for sentence in each.sentences], device)
-        _loss(network(batch), examples).backward()
+    losses = []
+    for step in (progress := trange(steps, desc="Training", mininterval=5)):
+        batch = order[step * BATCH : (step + 1) * BATCH]
+        loss = _loss(network([window for each in batch for window in each.windows]), batch)
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
         optimiser.step()
         optimiser.zero_grad()
         schedule.step()
+        losses.append(loss.item())
+        progress.set_postfix(loss=np.mean(losses[-100:]), refresh=False)
     return Learned(network.adapters(), network.output.numpy(force=True))
 
 
 def _order(
-    labelled: Sequence[Example], chat: Sequence[Example], epochs: int, random: Random
-) -> list[Example]:
-    order: list[Example] = []
-    drawn = int(CHAT_SHARE * len(chat))
-    while len(order) < max(epochs * (len(labelled) + drawn), FEWEST_STEPS * BATCH):
-        epoch = [*labelled, *random.sample(chat, drawn)]
-        random.shuffle(epoch)
-        order += epoch
+    examples: Sequence[TrainingExample], epochs: int, random: Random
+) -> list[TrainingExample]:
+    order: list[TrainingExample] = []
+    while len(order) < max(epochs * len(examples), FEWEST_STEPS * BATCH):
+        order += random.sample(examples, len(examples))
     return order
 
 
-def _loss(logits: Tensor, examples: Sequence[Example]) -> Tensor:
-    """A text is as sharp as its sharpest suspect. Its other sentences are harmless."""
-    rows = [
-        (number, i in each.suspects, KINDS.index(each.kind) if each.kind in KINDS else -1)
-        for number, each in enumerate(examples)
-        for i in range(len(each.sentences))
-    ]
-    numbers, suspect, kinds = torch.tensor(rows, device=logits.device).T
-    labels, weights = logits.new_tensor([(bool(e.suspects), e.weight) for e in examples]).T
-    own = functional.one_hot(numbers).T.bool()  # for each example, which sentences are its own
-    log_odds = logits[:, 0]
-
-    sharpest = log_odds.where(own & (suspect == labels[:, None]), -torch.inf).amax(dim=1)
-    by_text = weights * _cross_entropy(sharpest, labels)
-    innocent = functional.normalize((own & (suspect == 0)).float(), p=1)
-    by_sentence = innocent @ _cross_entropy(log_odds, torch.zeros_like(log_odds))
-    by_kind = functional.cross_entropy(
-        logits[:, 1:], kinds.where(suspect == 1, -1), ignore_index=-1, reduction="sum"
-    )
-    return (by_text.sum() + SENTENCE_WEIGHT * by_sentence.sum() + KIND_WEIGHT * by_kind) / BATCH
+def _loss(logits: Tensor, examples: Sequence[TrainingExample]) -> Tensor:
+    """A text is as sharp as its sharpest suspect, and its other sentences are harmless."""
+    loss = logits.new_zeros(())
+    by_example = logits.split([len(example.suspects) for example in examples])
+    for example, own in zip(examples, by_example, strict=True):
+        suspects = torch.tensor(example.suspects, device=logits.device)
+        log_odds, others = own[suspects, 0], own[~suspects, 0]
+        loss += example.weight * _cross_entropy(log_odds.max(), example.target)
+        if len(others):
+            loss += SENTENCE_WEIGHT * _cross_entropy(others, 0)
+        if example.kind in KINDS:
+            loss -= (
+                KIND_WEIGHT * own[suspects, 1:].log_softmax(1)[:, KINDS.index(example.kind)].mean()
+            )
+    return loss / len(examples)
 
 
-def _cross_entropy(log_odds: Tensor, labels: Tensor) -> Tensor:
-    smoothed = SMOOTHING + (1 - 2 * SMOOTHING) * labels
-    return functional.binary_cross_entropy_with_logits(log_odds, smoothed, reduction="none")
+def _cross_entropy(log_odds: Tensor, target: float) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(log_odds, torch.full_like(log_odds, target))

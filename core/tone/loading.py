@@ -3,12 +3,11 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
 from core.errors import InputError
-from core.tone.detectors import ModelDetector
 from core.tone.draft import keys_of
 from core.tone.engine import Pack
 from core.tone.naming import id_of, suggest_rule
@@ -16,7 +15,9 @@ from core.tone.rule_files import cause_of, read_rule_file
 from core.tone.rules import ModelRule, Rule, RuleFile, rule_from
 from core.wording import listed, quoted
 
-DEFAULT_PACK = "workplace"
+if TYPE_CHECKING:
+    from core.tone.detectors.model.loading import LoadedModel
+
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("packs").glob("*.toml"))}
 
 _WITH_MODEL = re.compile(r" ?\+ ?model ?$", re.IGNORECASE)
@@ -27,30 +28,36 @@ _ADDITIVE = ("phrases", "patterns", "words", "needs", "unless", "except_in", "so
 _TRIGGERS = {"phrases", "patterns", "structure", "head"}
 
 
-def load_pack(name_or_file: str | Path = DEFAULT_PACK, *, encoder: Path | None = None) -> Pack:
+def load_pack(name_or_file: str | Path = "workplace", *, encoder: Path | None = None) -> Pack:
     """Load a built-in pack by name, or a team's TOML file. `+model` after either adds the model.
 
-    `encoder` is a folder to read the model's encoder from, instead of downloading it.
+    `encoder` is a folder to read the model's encoder from, instead of downloading it. Where only
+    the small encoder can be had, its model stands in, and the pack's `fallback` says so.
     """
     layers = _Layers()
     path = layers.read(str(name_or_file), Path())
-    rules = [rule for rule in layers.rules.values() if rule.weight]
-    models = [_model(rule, encoder) for rule in rules if isinstance(rule, ModelRule)]
+    rules = {rule.id: rule for rule in layers.rules.values() if rule.weight}
+    models = [_model(rule, encoder) for rule in rules.values() if isinstance(rule, ModelRule)]
     try:
-        return Pack(
+        pack = Pack(
             layers.name,
-            rules,
+            (rules | {model.rule.id: model.rule for model in models}).values(),
             lists=layers.lists,
             allow=layers.allow,
             as_given=layers.as_given,
-            models=models,
+            models=[model.detector for model in models],
         )
     except InputError as error:
         raise InputError(f"{path}: {error}.") from None
+    pack.fallback = next((model.fallback for model in models if model.fallback), None)
+    return pack
 
 
 def default_pack(encoder: Path | None = None) -> Pack:
-    """The pack for when none is named: `semantic`, or without its model, `workplace`."""
+    """The pack that the bot and the commands use when none is named.
+
+    It is `semantic`, or `workplace` if no model can be had.
+    """
     try:
         return load_pack("semantic", encoder=encoder)
     except InputError as error:
@@ -167,7 +174,7 @@ def _spelled(text: str) -> str:
     return f" {' '.join(keys_of(text))} "
 
 
-def _model(rule: ModelRule, encoder: Path | None) -> ModelDetector:
-    from core.tone.detectors.model.detector import load_detector  # slow, so only when wanted
+def _model(rule: ModelRule, encoder: Path | None) -> "LoadedModel":
+    from core.tone.detectors.model.loading import load_model  # slow, so only when wanted
 
-    return load_detector(rule, encoder)
+    return load_model(rule, encoder, read_rule_file(BUILT_IN["semantic-small"]))

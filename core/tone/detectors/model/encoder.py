@@ -1,106 +1,57 @@
-"""all-MiniLM-L6-v2 on ONNX Runtime, as it comes or with a head's adapters merged in."""
+"""Running an encoder on ONNX Runtime."""
 
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from pathlib import Path
-from typing import NamedTuple
+from itertools import groupby
 
 import numpy as np
 import onnxruntime
-from tokenizers import Tokenizer
+from joblib import cpu_count
 
-from core.errors import InputError
-from core.tone.detectors.model.download import MODEL, EncoderFiles
-from core.tone.detectors.model.weights import Floats, linear_layers, read_graph, read_weights
+from core.tone.detectors.model.download import EncoderFiles
+from core.tone.detectors.model.graph_cache import graph_file
+from core.tone.detectors.model.heads import Adapters, Floats
+from core.tone.detectors.model.windows import Window, WindowReader
 
-DIMENSIONS = 384
-START, END = 101, 102  # BERT's [CLS] and [SEP]. Its padding is 0
-
-_TOKENS_A_BATCH = 128  # a larger batch loses more to padding than it gains
-_THREADS = min(os.cpu_count() or 1, 4)
-
-
-class Adapter(NamedTuple):
-    """A low-rank change to one linear layer: `down @ up` is added to its matrix."""
-
-    down: Floats
-    up: Floats
-
-
-class Vocabulary:
-    def __init__(self, tokenizer_file: Path) -> None:
-        with _undamaged(tokenizer_file):
-            tokenizer = Tokenizer.from_file(str(tokenizer_file))
-            tokenizer.padding = tokenizer.truncation = None
-            self._tokenizer = tokenizer.compile()
-
-    def tokens(self, text: str) -> list[int]:
-        clean = text.encode(errors="replace").decode()
-        encoding = self._tokenizer.encode(
-            clean, add_special_tokens=False, encode_special_tokens=True
-        )
-        return list(encoding.ids)
+_MOST_THREADS = 4
+_TOKENS_A_BATCH = 128
 
 
 class Encoder:
-    def __init__(self, files: EncoderFiles, adapters: Sequence[Adapter] = ()) -> None:
-        self.vocabulary = Vocabulary(files.tokenizer)
-        with _undamaged(files.model):
-            self._session = _session(files.model, adapters)
+    """A pretrained encoder with a head's adapters. Many threads can use one at once."""
 
-    def embed(self, texts: Sequence[Sequence[int]]) -> Floats:
-        """Each text's mean token vector. It does not depend on what else is in the batch."""
-        means = np.zeros((len(texts), DIMENSIONS), np.float32)
-        batches = list(_batches([len(tokens) + 2 for tokens in texts]))
-        with ThreadPoolExecutor(_THREADS, "encoder") as threads:
-            read = threads.map(self._means, ([texts[i] for i in batch] for batch in batches))
-            for batch, vectors in zip(batches, read, strict=True):
-                means[batch] = vectors
-        return means
+    def __init__(self, files: EncoderFiles, adapters: Adapters) -> None:
+        self.reader = WindowReader(files)
+        self.threads = min(cpu_count(), _MOST_THREADS)  # joblib counts a container's quota
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # a batch on each core is faster than a share of each
+        with graph_file(files, adapters) as graph:
+            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
-    def _means(self, texts: Sequence[Sequence[int]]) -> list[Floats]:
-        ids = np.zeros((len(texts), max(map(len, texts)) + 2), np.int64)
-        for row, tokens in zip(ids, texts, strict=True):
-            row[: len(tokens) + 2] = START, *tokens, END
-        inputs = {"input_ids": ids, "attention_mask": np.sign(ids), "token_type_ids": 0 * ids}
-        padded = zip(self._session.run(None, inputs)[0], texts, strict=True)
-        return [vectors[: len(tokens) + 2].mean(axis=0) for vectors, tokens in padded]
+    def sentence_vectors(self, windows: Sequence[Window]) -> list[list[Floats]]:
+        """For each window, the mean token vector of each of its sentences."""
+        vectors: dict[int, list[Floats]] = {}
+        batches = list(_batches(windows))
+        with ThreadPoolExecutor(self.threads, "encoder") as threads:
+            results = threads.map(self._run, ([windows[i] for i in batch] for batch in batches))
+            for batch, result in zip(batches, results, strict=True):
+                vectors.update(zip(batch, result, strict=True))
+        return [vectors[i] for i in range(len(windows))]
 
-
-def _session(model_file: Path, adapters: Sequence[Adapter]) -> onnxruntime.InferenceSession:
-    """With adapters, it ends after the last layer that they adapt."""
-    weights = read_weights(model_file)
-    matrices = iter(linear_layers(weights))
-    for (down, up), name in zip(adapters, matrices, strict=False):
-        weights[name] = weights[name] + down @ up
-    stop_before = next(matrices, None) if adapters else None
-    graph, needed = read_graph(model_file, weights, stop_before)
-    held = [onnxruntime.OrtValue.ortvalue_from_numpy(weights[name]) for name in needed]
-    options = onnxruntime.SessionOptions()
-    options.add_external_initializers(needed, held)  # the session makes its own copies
-    options.intra_op_num_threads = 1  # a whole batch to each core beats a share of each
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    def _run(self, batch: Sequence[Window]) -> list[list[Floats]]:
+        tokens = np.array([window.tokens for window in batch], np.int64)
+        inputs = {"tokens": tokens, "positions": np.arange(tokens.shape[1], dtype=np.int64)}
+        [vectors] = self._session.run(None, inputs)
+        return [
+            [by_token[sentence.tokens].mean(axis=0) for sentence in window.sentences]
+            for by_token, window in zip(vectors, batch, strict=True)
+        ]
 
 
-def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Positions, grouped by length so that little time goes on padding."""
-    batch: list[int] = []
-    for i in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[i] > _TOKENS_A_BATCH:
-            yield batch
-            batch = []
-        batch.append(i)
-    if batch:
-        yield batch
-
-
-@contextmanager
-def _undamaged(file: Path) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # these libraries' errors share no narrower base
-        raise InputError(
-            f"{file} is damaged or is not from {MODEL}: delete its folder and download that again."
-        ) from error
+def _batches(windows: Sequence[Window]) -> Iterator[list[int]]:
+    """Positions of windows of equal length. With no padding, one cannot affect another."""
+    lengths = [len(window.tokens) for window in windows]
+    by_length = sorted(range(len(windows)), key=lengths.__getitem__)
+    for length, group in groupby(by_length, lengths.__getitem__):
+        positions, size = list(group), max(_TOKENS_A_BATCH // length, 1)
+        yield from (positions[i : i + size] for i in range(0, len(positions), size))

@@ -1,4 +1,4 @@
-"""How sharp each sentence of a draft is to a tuned head, and in what way."""
+"""Scoring each sentence of a draft with a tuned head."""
 
 from collections.abc import Iterator, Sequence
 from math import log
@@ -8,12 +8,11 @@ import numpy as np
 
 from core.text.markup import Span
 from core.tone.detectors.model.encoder import Encoder
-from core.tone.detectors.model.sentences import tokenised
-from core.tone.detectors.model.weights import Floats
+from core.tone.detectors.model.heads import Floats
 from core.tone.draft import Draft
 
 
-class Scored(NamedTuple):
+class ScoredSentence(NamedTuple):
     span: Span
     log_odds: float
     kind_logits: Floats
@@ -21,17 +20,24 @@ class Scored(NamedTuple):
 
 def scored_sentences(
     drafts: Sequence[Draft], encoder: Encoder, output: Floats
-) -> Iterator[list[Scored]]:
-    by_draft = [list(tokenised(draft, encoder.vocabulary)) for draft in drafts]
-    vectors = iter(encoder.embed([sentence.tokens for each in by_draft for sentence in each]))
-    for sentences in by_draft:
-        logits = [(span, np.append(next(vectors), 1) @ output) for span, _ in sentences]
-        yield [Scored(span, float(z[0]) - _allowance(len(logits)), z[1:]) for span, z in logits]
+) -> Iterator[list[ScoredSentence]]:
+    """Each draft's sentences, with how sharp they are and in what way."""
+    by_draft = [encoder.reader.windows(draft) for draft in drafts]
+    vectors = iter(encoder.sentence_vectors([window for each in by_draft for window in each]))
+    for windows in by_draft:
+        logits = [
+            (sentence.span, np.append(vector, 1) @ output)
+            for window in windows
+            for sentence, vector in zip(window.sentences, next(vectors), strict=True)
+        ]
+        allowance = _length_allowance(len(windows), encoder.reader.pretrained.reads_context)
+        yield [ScoredSentence(span, float(z[0]) - allowance, z[1:]) for span, z in logits]
 
 
-def _allowance(sentences: int) -> float:
-    """Each sentence is a chance of a false alarm, so past three a draft needs longer odds.
+def _length_allowance(windows: int, reads_context: bool) -> float:
+    """How far a long draft's log-odds are lowered, since each window risks a false positive.
 
     It is capped, or a long enough draft would hide any barb.
     """
-    return min(2 * log(max(sentences / 3, 1)), 2)
+    usual_windows = 1 if reads_context else 3
+    return min(2 * log(max(windows / usual_windows, 1)), 2)

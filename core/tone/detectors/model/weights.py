@@ -1,67 +1,44 @@
-"""The encoder's ONNX file, as its weights and the graph that uses them."""
+"""Reading an encoder's weights, and checking that they are the published ones."""
 
-import mmap
-from collections.abc import Collection
+from math import isclose
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+import onnx
+from safetensors.numpy import load_file
 
-from core.tone.detectors.model.protobuf import field, integers, texts, values, without
+from core.tone.detectors.model.download import EncoderFiles
+from core.tone.detectors.model.heads import Floats
+from core.tone.detectors.model.pretrained import linear_layer_names
 
-Floats: TypeAlias = NDArray[np.float32]
-
-# Field numbers in onnx.proto.
-_GRAPH = 7  # of a model
-_NODES, _TENSORS, _OUTPUTS = 1, 5, 12  # of a graph
-_OPERANDS = 1  # of a node
-_VALUE = 1  # of an output
-_DIMENSIONS, _NAME, _DATA, _HELD_OUTSIDE = 1, 8, 9, 14  # of a tensor
+_TOLERANCE = 1e-6  # lets rounding through, but not a kilobyte of zeros
 
 
-def read_weights(model_file: Path) -> dict[str, Floats]:
-    [graph] = values(_mapped(model_file), _GRAPH)
-    weights = {}
-    for tensor in values(graph, _TENSORS):
-        [name], [data] = texts(tensor, _NAME), values(tensor, _DATA)
-        shape = integers(tensor, _DIMENSIONS)
-        if len(data) == 4 * np.prod(shape):  # the rest are not 32-bit
-            weights[name] = np.frombuffer(data, "<f4").reshape(shape)
+def read_weights(files: EncoderFiles) -> dict[str, Floats]:
+    """The weights under BERT's names. A linear layer's matrix has a row for each input."""
+    linear_layers = [f"{name}.weight" for name in linear_layer_names(files.pretrained.layers)]
+    read = _from_onnx if files.weights.suffix == ".onnx" else _from_safetensors
+    with files.reporting_damage_to(files.weights):
+        weights = {
+            name: tensor.astype(np.float32, copy=False)
+            for name, tensor in read(files.weights, linear_layers).items()
+            if name.startswith(("embeddings.", "encoder.")) and name.endswith(("weight", "bias"))
+        }
+        total = sum(np.abs(tensor).sum(dtype=np.float64) for tensor in weights.values())
+        if not isclose(total, files.pretrained.weights_sum, rel_tol=_TOLERANCE):
+            raise ValueError(f"The weights add up to {total}.")
     return weights
 
 
-def linear_layers(weights: dict[str, Floats]) -> list[str]:
-    """The names of the matrices that tuning adapts, in the order in which they are used."""
-    return [name for name in weights if name.startswith("onnx::MatMul")]
+def _from_safetensors(path: Path, linear_layers: list[str]) -> dict[str, Floats]:
+    tensors = {name.removeprefix("roberta."): each for name, each in load_file(path).items()}
+    return tensors | {name: tensors[name].T for name in linear_layers}
 
 
-def read_graph(
-    model_file: Path, weights: Collection[str], stop_before: str | None
-) -> tuple[bytes, list[str]]:
-    """The model with these weights left out, and the names of those that it needs.
-
-    `stop_before` names a matrix. The model then gives what that would have been multiplied by.
-    """
-    [graph] = values(model := _mapped(model_file), _GRAPH)
-    nodes, used, outputs = [], set[str](), values(graph, _OUTPUTS)
-    for node in values(graph, _NODES):
-        if stop_before in (operands := texts(node, _OPERANDS)):
-            outputs = [memoryview(field(_VALUE, operands[0].encode()))]
-            break
-        nodes.append(node)
-        used.update(operands)
-    needed = [name for name in weights if name in used]
-    parts = [without(graph, _NODES, _TENSORS, _OUTPUTS)]
-    parts += [field(_NODES, node) for node in nodes] + [field(_OUTPUTS, each) for each in outputs]
-    for tensor in values(graph, _TENSORS):
-        if (name := texts(tensor, _NAME)[0]) in needed:
-            parts.append(field(_TENSORS, without(tensor, _DATA) + field(_HELD_OUTSIDE, 1)))
-        elif name in used:
-            parts.append(field(_TENSORS, tensor))
-    return without(model, _GRAPH) + field(_GRAPH, b"".join(parts)), needed
-
-
-def _mapped(path: Path) -> memoryview:
-    with path.open("rb") as file:
-        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+def _from_onnx(path: Path, linear_layers: list[str]) -> dict[str, Floats]:
+    """An export renames the linear layers' matrices, so they are found by their order of use."""
+    graph = onnx.load(path).graph
+    tensors = {each.name: onnx.numpy_helper.to_array(each) for each in graph.initializer}
+    operands = (node.input[1] for node in graph.node if node.op_type == "MatMul")
+    matrices = [tensors.pop(name) for name in operands if name in tensors]
+    return tensors | dict(zip(linear_layers, matrices, strict=False))

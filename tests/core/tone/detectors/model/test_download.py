@@ -3,6 +3,8 @@
 import os
 import socket
 import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha1
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
@@ -11,13 +13,15 @@ import pytest
 from huggingface_hub import constants
 
 from core.tone.detectors.model import download
+from core.tone.detectors.model.pretrained import SMALL
 from tests.harness import TONECHECK
 
-BODY = b"0123456789abcdef" * 4096
+BODY = b"0123456789abcdef" * 4096 * 4
 
 
 class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
+        self.server.requests.append((self.command, self.path, self.headers))
         self.hang_at("headers")
         self.send_response(200)
         self.send_header("X-Repo-Commit", self.path.split("/")[4])
@@ -29,7 +33,9 @@ class Hub(BaseHTTPRequestHandler):
         self.do_HEAD()
         self.wfile.write(BODY[:20_000])
         self.hang_at("body")
-        self.wfile.write(BODY[20_000:])
+        for start in range(20_000, len(BODY), 16_384):
+            time.sleep(self.server.pause)
+            self.wfile.write(BODY[start : start + 16_384])
 
     def hang_at(self, stage):
         if self.server.hangs_at == stage:
@@ -43,6 +49,7 @@ class Hub(BaseHTTPRequestHandler):
 def hub(monkeypatch, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.hangs_at, server.test_over = None, Event()
+        server.requests, server.pause = [], 0
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}"
         template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, address)
@@ -57,21 +64,39 @@ def hub(monkeypatch, tmp_path):
 
 
 def test_it_shows_progress_and_happens_once(hub, capsys):
-    files = download.encoder_files(None)
-    assert files.model.read_bytes() == BODY
+    files = download.encoder_files(SMALL, None)
+    assert files.weights.read_bytes() == BODY
     out, err = capsys.readouterr()
     assert not out
     assert "Downloading Xenova/all-MiniLM-L6-v2/onnx/model.onnx: 100%" in err
     hub.hangs_at = "headers"
-    assert download.encoder_files(None) == files
+    assert download.encoder_files(SMALL, None) == files
 
 
 @pytest.mark.parametrize("stage", ["headers", "body"])
-def test_a_hub_that_hangs_is_given_up_on(hub, monkeypatch, stage):
+def test_a_hub_that_hangs_is_given_up_on(hub, monkeypatch, tmp_path, stage):
     hub.hangs_at = stage
     monkeypatch.setattr(download, "PATIENCE", 0.3)
     with pytest.raises(download.EncoderUnavailableError, match="could not be downloaded"):
-        download.encoder_files(None)
+        download.encoder_files(SMALL, None)
+    assert not list(tmp_path.rglob("*.incomplete"))
+
+
+@pytest.mark.slow
+def test_a_start_waits_for_another_that_is_downloading(hub, monkeypatch):
+    hub.pause = 0.15  # so that each file takes twice as long as the patience
+    monkeypatch.setattr(download, "PATIENCE", 1)
+    with ThreadPoolExecutor(2) as starts:
+        first, second = starts.map(download.encoder_files, [SMALL] * 2, [None] * 2)
+    assert first == second
+    assert [method for method, *_ in hub.requests].count("GET") == 2
+
+
+def test_it_asks_only_for_the_files_and_sends_no_token(hub, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_secret")
+    download.encoder_files(SMALL, None)
+    assert all(SMALL.revision in path for _, path, _ in hub.requests)
+    assert not any("hf_secret" in str(headers) for *_, headers in hub.requests)
 
 
 def test_a_refused_download_gets_one_sentence(tmp_path):

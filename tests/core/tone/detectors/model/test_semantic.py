@@ -7,8 +7,9 @@ import pytest
 from core import InputError, load_pack
 from core.tone.detectors.model.detector import TunedDetector
 from core.tone.detectors.model.download import encoder_files
-from core.tone.detectors.model.encoder import DIMENSIONS, Encoder
+from core.tone.detectors.model.encoder import Encoder
 from core.tone.detectors.model.heads import Calibration, TunedHead, read_head
+from core.tone.detectors.model.pretrained import SMALL
 from core.tone.draft import Draft
 from tests.harness import words
 
@@ -23,21 +24,21 @@ FILLER = [
 ]
 
 
-@pytest.fixture(scope="module")
-def pack():
-    return load_pack("semantic")
+@pytest.fixture(scope="module", params=["semantic", "semantic-small"])
+def pack(request):
+    return load_pack(request.param)
 
 
 @pytest.fixture(scope="module")
 def encoder():
-    return Encoder(encoder_files(None))
+    return Encoder(encoder_files(SMALL, None), {})
 
 
-def findings(rule, encoder, *, logits, proven=True):
+def findings(rule, encoder, *, logits, proven=True, text=FILLER[0]):
     """What a head finds if it gives every sentence these logits."""
-    output = np.vstack([np.zeros((DIMENSIONS, 3)), logits])
+    output = np.vstack([np.zeros((SMALL.dimensions, 3)), logits])
     cut = Calibration(threshold=0, sure=2, proven=proven, kinds=("blame", "guilt"))
-    [found] = TunedDetector(rule, TunedHead([], output, cut), encoder).detect([Draft(FILLER[0])])
+    [found] = TunedDetector(rule, TunedHead({}, output, cut), encoder).detect([Draft(text)])
     return found
 
 
@@ -101,7 +102,7 @@ def test_a_full_stop_changes_nothing(pack):
 
 def test_loading_it_again_builds_no_second_encoder(pack, monkeypatch):
     monkeypatch.delattr("onnxruntime.InferenceSession")
-    assert load_pack("semantic").check(SHARP) == pack.check(SHARP)
+    assert load_pack(pack.name).check(SHARP) == pack.check(SHARP)
 
 
 def test_its_examples_and_near_misses(pack):
@@ -144,22 +145,10 @@ async def test_the_bot_uses_it(stand_in):
         assert "A model " in words(await stand_in.ana.run(f"/tonecheck {SHARP}"))
 
 
-def test_a_folder_can_stand_in_for_the_download(pack, tmp_path):
-    folder = encoder_files(None).tokenizer.parent
-    assert load_pack("semantic", encoder=folder).check(SHARP) == pack.check(SHARP)
-    with pytest.raises(InputError, match=r"TONECHECK_ENCODER.*tokenizer\.json is missing"):
-        load_pack("semantic", encoder=tmp_path)
-
-
-@pytest.mark.parametrize("length", [0, 1, 5_000])
-def test_an_encoder_that_was_cut_short_is_named(tmp_path, length):
-    files = encoder_files(None)
-    (tmp_path / "onnx").mkdir()
-    (tmp_path / "tokenizer.json").write_bytes(files.tokenizer.read_bytes())
-    with files.model.open("rb") as whole:
-        (tmp_path / "onnx/model.onnx").write_bytes(whole.read(length))
-    with pytest.raises(InputError, match=r"model\.onnx is damaged"):
-        load_pack("semantic", encoder=tmp_path)
+@pytest.mark.parametrize(("log_odds", "is_flagged"), [(1.9, False), (2.1, True)])
+def test_a_long_draft_needs_longer_odds_up_to_a_limit(pack, encoder, log_odds, is_flagged):
+    rule, long = pack.rules["model-reading"], " ".join(FILLER * 4)
+    assert bool(findings(rule, encoder, logits=[log_odds, 0, 0], text=long)) == is_flagged
 
 
 @pytest.mark.parametrize("length", [0, 100, 100_000])
@@ -171,7 +160,7 @@ def test_a_head_that_was_cut_short_is_named(pack, length):
 
 def test_a_head_whose_adapters_end_inside_a_layer_is_refused(pack):
     head = read_head(pack.rules["model-reading"].head)
-    head._replace(adapters=head.adapters[:-1]).write(Path("odd.safetensors"))
+    head._replace(adapters=dict(list(head.adapters.items())[:-1])).write(Path("odd.safetensors"))
     with pytest.raises(InputError, match="not a trained head"):
         read_head(Path("odd.safetensors"))
 
