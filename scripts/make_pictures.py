@@ -1,4 +1,7 @@
-"""Take the pictures in docs/pictures from the running demo. It needs Chromium on PATH."""
+"""Take the pictures in docs/pictures from the running demo.
+
+It needs Chromium on PATH, and a font with colour emoji.
+"""
 
 import asyncio
 import shutil
@@ -20,9 +23,7 @@ LABELS = [
     "Positive",
     "Neutral",
 ]
-DRAFT = (
-    "@Kofi as I already said, the Thursday slots are in the planning doc. Which one suits you???"
-)
+DRAFT = "As I already said, the Thursday slots are in the planning doc. Which one suits you???"
 
 
 def button(scope: Page | Locator, name: str) -> Locator:
@@ -56,6 +57,16 @@ async def label_a_thread(page: Page) -> None:
     await expect(dialog).to_contain_text(f"Reply {len(LABELS) + 1} of")
     await page.mouse.move(0, 0)
     await dialog.screenshot(path=PICTURES / "labelling.png")
+    await button(dialog, "Close").click()
+
+
+async def see_the_ratio(page: Page) -> None:
+    await page.set_viewport_size({"width": 1400, "height": 1000})  # room for the whole card
+    await button(page, "See the ratio").click()
+    card = page.locator("#channel .private").last
+    await expect(card).to_contain_text("% positive")
+    await page.mouse.move(0, 0)
+    await card.screenshot(path=PICTURES / "ratio.png")
 
 
 async def main() -> None:
@@ -63,11 +74,12 @@ async def main() -> None:
         browser = await playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
-        page = await browser.new_page(viewport={"width": 1400, "height": 730})
+        page = await browser.new_page(viewport={"width": 1400, "height": 820})
         await page.goto(url)
         await expect(page.locator("#thread article").first).to_be_visible()
         await mend_a_reply(page)
         await label_a_thread(page)
+        await see_the_ratio(page)
         await browser.close()
 
 
