@@ -57,7 +57,7 @@ class _Mender:
             which = "Every text" if ask_all else "A text that scores above 0"
             complain(f"{which} goes to the rewriter at {rewriter.host}.")
         elif ask_all:
-            complain("No rewriter is set (TONECHECK_REWRITER_URL), so --all changes nothing.")
+            complain("No rewriter is set (TONECHECK_REWRITER_URL), so --all has no effect.")
 
     def mend(self, before: ToneResult) -> tuple[ToneResult, str]:
         if self._rewriter and (before.score or self._ask_all):
