@@ -28,11 +28,13 @@ from core.tone.result import WorkedExample
 from core.tone.rules import ModelRule
 
 _LONGEST_CUE = 5  # words
-_MOST_FOR_A_CUE = 2.5
+_MOST_FOR_A_WORD = 0.85  # under _CLOSE_ENOUGH: one shared noun is not the same move
+_MOST_FOR_A_PHRASE = 2.5
+_PHRASE_BONUS = 0.25  # for each word after the first
 _NEIGHBOUR_WEIGHT = 0.3  # of a cue that is only in the sentence before or after
 _RULE_WEIGHT = 1.5  # shared among the examples that list the rule
-_OTHER_KIND = 0.25  # what is left of the score of an example that is surely of another kind
-_CLOSE_ENOUGH = 0.9
+_OTHER_KIND = 0.35  # what is left of the score of an example that is surely of another kind
+_CLOSE_ENOUGH = 1.15
 _SUFFIX = re.compile(r"(?<=....)(?:ing|ed|es|e)$|(?<=...)(?:'s|(?<!s)s)$")
 
 _Cue = tuple[str, ...]
@@ -98,15 +100,18 @@ def example_library() -> ExampleLibrary:
 def _read(path: Path) -> Iterator[LibraryEntry]:
     for table in tomllib.loads(path.read_text(encoding="utf-8"))["examples"]:
         phrases = map(keys_of, table.get("cues", "").split(","))
-        cues = {tuple(map(_stem, words)): _rarity(words) for words in phrases if words}
+        cues = {tuple(map(_stem, words)): _weight_of(words) for words in phrases if words}
         example = WorkedExample(table["before"], table["after"])
         yield LibraryEntry(example, path.stem, tuple(table.get("rules", ())), cues)
 
 
-def _rarity(words: Sequence[str]) -> float:
-    """A cue's weight, from how seldom its words occur: 0.4 for "some" and 1.5 for "crayon"."""
+def _weight_of(words: Sequence[str]) -> float:
+    """A cue's weight, which grows with its length and with the rarity of its words."""
     surprisals = (log(1e6 / word_counts().get(word, 1)) for word in words)
-    return min(sum(max(each - 3.5, 0.5) for each in surprisals) / 7, _MOST_FOR_A_CUE)
+    rarity = sum(max(each - 3.5, 0.5) for each in surprisals) / 7
+    if len(words) == 1:
+        return min(rarity, _MOST_FOR_A_WORD)
+    return min(rarity + _PHRASE_BONUS * (len(words) - 1), _MOST_FOR_A_PHRASE)
 
 
 def _kind_chances(finding: Finding) -> Mapping[str, float]:
