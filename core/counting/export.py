@@ -21,10 +21,16 @@ _NOT_READ_AS_TEXT = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-# What it would turn into a number or a date and lose nothing.
+_MONTH = r"(?:\d\d?|[a-z]{3,9}\.?)"
+_DATE = rf"""(?: \d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.\ ]{_MONTH}[-/.\ ](?:\d\d){{1,2}}
+    | {_MONTH}\ \d\d?,?\ \d{{4}} )"""
+_TIME = r"\d\d?:\d\d (?::\d\d(?:\.\d+)?)? (?:[ \u202f]?[ap]m)? (?:\ ?[+-]\d\d:?\d\d)?"
+_NUMBER = r"""-?[$£€]? (?: (?:0|[1-9]\d{0,10})(?:[.,]\d{1,4})? | (?:0|[1-9]\d{0,2})[.,]\d{1,15}
+    | [1-9]\d{0,2}(?:,\d{3}){1,3}(?:\.\d\d)? ) (?:\ ?[%€])?"""
+# What it would turn into a number or a date and lose nothing. A long id or 007 would lose digits.
 _SURVIVES = re.compile(
-    r"(?:0|[1-9]\d{0,10})(?:\.\d{1,4})? | \d{4}-\d\d-\d\d(?:[ T][\d:]{5,8})? | TRUE | FALSE",
-    re.VERBOSE | re.ASCII,
+    rf"{_NUMBER} | {_DATE}(?:,?[ T]{_TIME})? | {_TIME} | true | false",
+    re.VERBOSE | re.ASCII | re.IGNORECASE,
 )
 
 

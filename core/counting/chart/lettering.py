@@ -16,6 +16,7 @@ from core.wording import clipped
 
 _BUNDLED = "DejaVu Sans"
 _LONGEST = 300
+_MOST_MARKS = 3  # on one letter, which is enough for Vietnamese, Thai and pointed Hebrew
 _JOINERS = "\u200c\u200d"  # unseen, but Persian and the Indian scripts are spelt with them
 _SELECTORS = "\ufe0e\ufe0f"
 _SCRIPTS = {
@@ -35,7 +36,7 @@ class Lettering(NamedTuple):
 
 
 def lettered(given: Sequence[str]) -> Lettering:
-    texts = _without_emoji([" ".join(clipped(text, _LONGEST).split()) for text in given])
+    texts = _without_emoji([" ".join(clipped(_unstacked(t), _LONGEST).split()) for t in given])
     texts = ["".join(filter(_is_written, text)) for text in texts]
     families, lacking = _families_for(set("".join(texts)) - set(_JOINERS))
     scripts = [_script(c for c in text if c in lacking) for text in texts]
@@ -68,6 +69,19 @@ def _name(characters: str, _: object) -> str:
 def _is_written(character: str) -> bool:
     is_unseen = unicodedata.category(character)[0] == "C" or character in _SELECTORS
     return character in _JOINERS or not is_unseen
+
+
+def _unstacked(text: str) -> str:
+    """Drop a letter's accents past the first few: a pile of them would streak across the slide."""
+    kept, marks = [], 0
+    for character in text:
+        if unicodedata.category(character) in ("Mn", "Me"):
+            marks += 1
+        elif unicodedata.category(character)[0] != "C":  # an unseen one does not end the pile
+            marks = 0
+        if marks <= _MOST_MARKS:
+            kept.append(character)
+    return "".join(kept)
 
 
 def _families_for(characters: set[str]) -> tuple[list[str], set[str]]:

@@ -80,3 +80,9 @@ def test_too_many_rows_are_refused():
 def test_matplotlib_is_not_loaded_until_it_is_needed():
     check = "import sys, core.counting.chart; sys.exit('matplotlib' in sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+@pytest.mark.parametrize("accent", ["\u0301", "\u0301\u200b"])
+def test_a_pile_of_accents_is_cut_and_the_words_after_it_stay(accent):
+    [title] = lettered([f"Sale{accent * 3000}s team"]).texts
+    assert title == "Sale\u0301\u0301\u0301s team"
