@@ -1,6 +1,7 @@
 """Small pieces of English that every screen shares."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 
 
 def counted(number: int, singular: str, plural: str = "") -> str:
@@ -18,6 +19,10 @@ def clipped(text: str, limit: int) -> str:
 
 def quoted(text: str, limit: int = 60) -> str:
     return f"“{clipped(' '.join(text.split()), limit)}”"
+
+
+def utc_time(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
 def meter(part: int, whole: int, cells: int = 20) -> str:

@@ -12,7 +12,7 @@ from aiohttp import web
 from bot.demo.person import SimulatedPerson, as_slack_sends
 from bot.demo.sample import CHANNEL, RATERS, THREAD_TO_TRY
 from bot.demo.stand_in import StandIn
-from bot.demo.workspace import Json
+from bot.demo.workspace import BOT_USER, Json
 from bot.features import Commands
 from bot.slack.manifest import manifest
 from core.counting.comments import MAX_PASTED
@@ -123,7 +123,7 @@ class PageRoutes:
             "channel": CHANNEL,
             "thread": next(each["ts"] for each in messages if each["text"] == THREAD_TO_TRY),
             "raters": RATERS,
-            "names": {id_: each.name for id_, each in named.items()},
+            "names": {id_: each.name for id_, each in named.items()} | {BOT_USER: "tonecheck"},
             "emoji": _emoji_in(seen),
             "commands": _FEATURES["slash_commands"],
             "shortcuts": _FEATURES["shortcuts"],

@@ -77,8 +77,7 @@ def sample_workspace() -> MockWorkspace:
     ids |= {name: user for user, name in RATERS.items()}
     workspace.screens = {user: Screen(name) for name, user in ids.items()}
     del workspace.screens[ids["Calendar"]]  # an app, and no person
-    workspace.screens[BOT_USER] = Screen("tonecheck")
-    workspace.add_channel(CHANNEL, "general", *workspace.screens)
+    workspace.add_channel(CHANNEL, "general", BOT_USER, *workspace.screens)
 
     def announce(
         days_ago: int, text: str, said: list[list[str]], reactions: dict[str, int]

@@ -1,38 +1,43 @@
 """Redrawing a dialog that is clicked faster than Slack allows."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 
 from slack_sdk.errors import SlackApiError
 
+from bot.dispatch.outcome import in_words
+from bot.dispatch.presses import guarded_view
+from bot.dispatch.request import Request
 from bot.dispatch.responder import Responder
-from bot.slack.client import error_code, retry_after
+from bot.slack.client import SLACK_FAILURES, error_code, retry_after
 from bot.views import blocks as b
+from core.errors import StorageError, ToneCheckError
 
 Draw = Callable[[], Awaitable[b.Block]]
 
 
 class Redraws:
-    """One update in flight for each dialog. Clicks made meanwhile are caught up with once."""
+    """Keeps one update in flight for each dialog. Clicks made meanwhile share the next one."""
 
     def __init__(self) -> None:
-        self._latest: dict[str, Draw] = {}
+        self._latest: dict[str, tuple[Request, Draw]] = {}
 
-    def is_under_way(self, dialog: str) -> bool:
-        return dialog in self._latest
-
-    async def redraw(self, dialog: str, responder: Responder, draw: Draw) -> b.Block | None:
-        """The view that was drawn last. None if that is left to a redraw already under way."""
-        is_under_way = self.is_under_way(dialog)
-        self._latest[dialog] = draw
+    async def redraw(self, request: Request, responder: Responder, draw: Draw) -> b.Block | None:
+        """Return the view that was drawn last, or None if a redraw under way will draw this one."""
+        dialog = request.view["id"]
+        is_under_way = dialog in self._latest
+        self._latest[dialog] = request, draw
         if is_under_way:
             return None
         try:
             drawn = view = None
-            while (draw := self._latest[dialog]) is not drawn:
+            while (latest := self._latest[dialog]) is not drawn:
+                request, draw = latest
                 try:
-                    await responder.update_dialog(view := await draw(), retry=False)
-                    drawn = draw
+                    view = guarded_view(await draw(), request)
+                    await responder.update_dialog(view, retry=False)
+                    drawn = latest
                 except SlackApiError as error:
                     if error_code(error) != "ratelimited":
                         raise
@@ -40,3 +45,23 @@ class Redraws:
             return view
         finally:
             del self._latest[dialog]
+
+    @contextmanager
+    def telling_of_failure(self, request: Request, responder: Responder) -> Iterator[None]:
+        """Send a failure to save as a message too, if a redraw under way would cover its notice."""
+        try:
+            yield
+        except ToneCheckError as error:
+            if request.view["id"] in self._latest:
+                responder.after_ack(responder.tell_by_message(b.notice(str(error))))
+            raise
+
+
+async def already_saved(what_happened: str, redraw: Awaitable[object]) -> None:
+    """Wait for the redraw after a saved click. If it fails, say that the click itself did not."""
+    try:
+        await redraw
+    except (StorageError, *SLACK_FAILURES) as error:
+        kind = StorageError if isinstance(error, StorageError) else ToneCheckError
+        message = f"{what_happened}, but I could not redraw the dialog. {in_words(error)}"
+        raise kind(message) from error

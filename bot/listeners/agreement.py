@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.dispatch.presses import Presses, pressed_at
+from bot.dispatch.presses import guarded_card, once
 from bot.dispatch.request import Request
 from bot.dispatch.responder import Responder
 from bot.dispatch.router import Router, deferred
@@ -20,7 +20,7 @@ FEATURES = (Feature.LABELS,)
 
 def register(router: Router) -> None:
     router.subcommand(router.commands.ratio, "agreement", deferred(show_agreement))
-    router.action(Action.SET_SHARING, Presses().guard(set_sharing))
+    router.action(Action.SET_SHARING, once(set_sharing))
 
 
 async def show_agreement(request: Request, responder: Responder, services: Services) -> b.Card:
@@ -36,19 +36,17 @@ async def set_sharing(request: Request, responder: Responder, services: Services
     await services.store.set_sharing(ref, request.user, state.share)
 
     async def redraw() -> None:
-        await responder.replace(await _card(request, services, ref, pressed_at(request)))
+        await responder.replace(guarded_card(await _card(request, services, ref), request))
 
     responder.after_ack(redraw())
 
 
-async def _card(
-    request: Request, services: Services, ref: ThreadRef, pressed: int | None = None
-) -> b.Card:
+async def _card(request: Request, services: Services, ref: ThreadRef) -> b.Card:
     # Reading it proves that they are in the channel.
     thread = (await services.threads.read(request.asker, ref)).thread
-    progress = (await services.reports.on(request.asker, thread)).progress
+    progress = await services.progress.with_thread(request.asker, thread)
     others = await services.store.others_labels(thread.ref, request.user)
     sharing = await services.store.sharing(thread.ref)
     results = agreements(progress, others, sharing)
     link_to = partial(request.workspace.link_to, thread.ref)
-    return agreement_card(progress, results, request.user in sharing, link_to, pressed)
+    return agreement_card(progress, results, request.user in sharing, link_to)

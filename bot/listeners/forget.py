@@ -1,6 +1,6 @@
 """`/ratio forget`: deleting a person's own labels."""
 
-from bot.dispatch.presses import Presses, press_of
+from bot.dispatch.presses import guarded_card, once
 from bot.dispatch.request import Request
 from bot.dispatch.responder import Responder
 from bot.dispatch.router import Router, deferred
@@ -16,7 +16,7 @@ FEATURES = (Feature.LABELS,)
 
 def register(router: Router) -> None:
     router.subcommand(router.commands.ratio, "forget", deferred(ask_to_forget))
-    router.action(Action.CONFIRM_FORGET, Presses().guard(deferred(forget)))
+    router.action(Action.CONFIRM_FORGET, once(deferred(forget)))
     router.action(Action.CANCEL_FORGET, deferred(cancel))
 
 
@@ -32,7 +32,7 @@ async def ask_to_forget(request: Request, responder: Responder, services: Servic
 
 
 async def forget(request: Request, responder: Responder, services: Services) -> None:
-    """No more than the question was about: where there is more by now, it is asked again."""
+    """Delete only the labels that the question was about. If there are more by now, ask again."""
     asked, workspace = ForgetState.unpack(request.action["value"]), request.workspace.key
     thread = asked.ref(workspace) if asked.thread else None
     holding = await services.store.holding(workspace, request.user, thread)
@@ -42,7 +42,7 @@ async def forget(request: Request, responder: Responder, services: Services) -> 
         )
         await responder.replace(forgotten(labels))
     else:
-        await responder.replace(confirmation(*holding, thread, again=press_of(request)))
+        await responder.replace(guarded_card(confirmation(*holding, thread, again=True), request))
 
 
 async def cancel(request: Request, responder: Responder, services: Services) -> None:

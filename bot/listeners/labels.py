@@ -1,11 +1,12 @@
 """The four label shortcuts, and Undo."""
 
-from bot.dispatch.presses import Presses, pressed_at
+from bot.dispatch.presses import once, pressed_at
 from bot.dispatch.request import Request
 from bot.dispatch.responder import Responder
 from bot.dispatch.router import Router
 from bot.features import Feature
 from bot.services import Services
+from bot.services.saving import saving, undoing
 from bot.slack.ids import LABEL_SHORTCUTS, Action
 from bot.views import blocks as b
 from bot.views import labels as views
@@ -19,7 +20,7 @@ FEATURES = (Feature.LABELS,)
 def register(router: Router) -> None:
     for shortcut in LABEL_SHORTCUTS:
         router.shortcut(shortcut, label_reply)
-    router.action(Action.UNDO_LABEL, Presses().guard(undo_label))
+    router.action(Action.UNDO_LABEL, once(undo_label))
 
 
 async def label_reply(request: Request, responder: Responder, services: Services) -> b.Card | None:
@@ -38,7 +39,9 @@ async def undo_label(request: Request, responder: Responder, services: Services)
     state = UndoState.unpack(request.action["value"])
     ref, change = state.ref(request.workspace.key), state.change
     assert change, "a confirmation's Undo carries its change"
-    if (counts := await services.labelling.take_back(ref, request.user, change)) is None:
+    with undoing():
+        counts = await services.store.undo(ref, request.user, change)
+    if counts is None:
         return b.notice(views.STALE_UNDO)
     url = request.workspace.link_to(ref, change.reply_ts)
     responder.after_ack(responder.replace(views.undone(ref, state.opening, url, change, counts)))
@@ -51,7 +54,8 @@ async def _label_if_a_persons(request: Request, services: Services) -> b.Card:
     thread, reply = request.thread, message_from(request.message)
     given = LABEL_SHORTCUTS[request.body["callback_id"]]
     click = Click(reply.ts, given, reply.edited_ts, pressed_at(request))
-    label, change, counts = await services.labelling.give(thread, request.user, click)
+    with saving("label"):
+        label, change, counts = await services.store.label(thread, request.user, click)
     url = request.workspace.link_to(thread, reply.ts)
     if change:
         return views.labelled(thread, reply, url, change, counts)

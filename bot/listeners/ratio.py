@@ -1,5 +1,6 @@
 """`/ratio`, and the controls on its card that only redraw."""
 
+from bot.dispatch.presses import guarded_card, once
 from bot.dispatch.request import Request
 from bot.dispatch.responder import Responder
 from bot.dispatch.router import Router, deferred
@@ -7,12 +8,12 @@ from bot.features import Feature
 from bot.services import Services
 from bot.slack.ids import Action, Dialog
 from bot.views import blocks as b
-from bot.views.help import ratio_help
+from bot.views.help import ratio_help, unknown_subcommand
 from bot.views.ratio import empty_card, text_to_copy, thread_card, typed_card
 from bot.views.state import place
 from bot.views.state.ratio import RatioState
 from core.counting.figures import Denominator
-from core.counting.typed_counts import parse_counts
+from core.counting.typed_counts import names_a_label, parse_counts
 from core.text.markup import shown
 
 FEATURES = (Feature.LABELS,)
@@ -20,10 +21,10 @@ FEATURES = (Feature.LABELS,)
 
 def register(router: Router) -> None:
     router.command(router.commands.ratio, ratio_command)
-    router.action(Action.SHOW_RATIO, deferred(show_ratio))
-    router.action(Action.MENU_RATIO, deferred(show_ratio))
+    router.action(Action.SHOW_RATIO, once(deferred(show_ratio)))
+    router.action(Action.MENU_RATIO, once(deferred(show_ratio)))
     router.action(Action.SET_DENOMINATOR, deferred(set_denominator))
-    router.action(Action.COPY_SUMMARY, deferred(copy_summary))
+    router.action(Action.COPY_SUMMARY, once(deferred(copy_summary)))
 
 
 async def ratio_command(
@@ -34,6 +35,8 @@ async def ratio_command(
         return ratio_help(services.commands)
     if not word:
         responder.after_ack(_show_latest(request, services))
+    elif word.isalpha() and not names_a_label(word):
+        return unknown_subcommand(word, services.commands)
     elif "://" in request.text or "/archives/" in request.text:
         [thread] = request.workspace.linked_threads(
             request.text, 1, f"{services.commands.ratio} LINK"
@@ -48,9 +51,8 @@ async def ratio_command(
 async def show_ratio(request: Request, responder: Responder, services: Services) -> None:
     if request.view:  # at once: a trigger from the Home tab will not outlast a slow read
         await responder.open_dialog(b.modal(Dialog.CARD, "Ratio", [b.section("Counting…")]))
-    await responder.replace(
-        await _card(request, services, RatioState.unpack(request.action["value"]))
-    )
+    card = await _card(request, services, RatioState.unpack(request.action["value"]))
+    await responder.replace(guarded_card(card, request))
 
 
 async def set_denominator(request: Request, responder: Responder, services: Services) -> None:
@@ -63,7 +65,7 @@ async def copy_summary(request: Request, responder: Responder, services: Service
     if not state.thread:
         return text_to_copy(state.counts, state.lead)
     return text_to_copy(
-        await services.reports.refresh(request.asker, state.ref(request.workspace.key)), state.lead
+        await services.progress.read(request.asker, state.ref(request.workspace.key)), state.lead
     )
 
 
@@ -72,10 +74,10 @@ async def _card(
 ) -> b.Card:
     if not state.thread:
         return typed_card(state.counts, state.lead, services.commands)
-    report = await services.reports.refresh(
+    progress = await services.progress.read(
         request.asker, state.ref(request.workspace.key), fresh=fresh
     )
-    return thread_card(report, state.lead, services.commands)
+    return thread_card(progress, state.lead, services.commands, in_dialog=bool(request.view))
 
 
 async def _show_latest(request: Request, services: Services) -> b.Card:

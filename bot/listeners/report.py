@@ -1,121 +1,154 @@
 """`/ratio report` with its export, and `/ratio compare`."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
+from bot.dispatch.presses import once
 from bot.dispatch.request import Request
 from bot.dispatch.responder import Responder
 from bot.dispatch.router import Router, deferred
 from bot.features import Feature
 from bot.services import Services
-from bot.services.tables import picture_of, table_of
+from bot.services.reports import picture_of, report_of
 from bot.slack.client import SLACK_FAILURES, explain
 from bot.slack.ids import Action
 from bot.views import blocks as b
-from bot.views.report import comparison, no_threads, report_card, report_to_copy, still_reading
+from bot.views import report as views
+from bot.views.state import place
 from bot.views.state.ratio import ReportState
-from core.counting.reports import Report
-from core.counting.table import Table
+from core.counting.months import Month
+from core.counting.progress import Progress
+from core.counting.report import Report, unread_warning
 from core.errors import InputError
-from core.threads import ThreadRef
+from core.threads import ThreadRef, time_of
 
 FEATURES = (Feature.LABELS,)
 
 MOST_THREADS = 20
 RECENT = timedelta(days=90)
-# The waits before each word of progress. There are few: a response URL works five times.
+# The waits before each line of progress. There are few: a response URL works five times.
 PROGRESS_SECONDS = (2.0, 15.0, 45.0)
 
 
 def register(router: Router) -> None:
-    router.subcommand(router.commands.ratio, "report", deferred(report))
+    router.subcommand(router.commands.ratio, "report", deferred(show_report))
     router.subcommand(router.commands.ratio, "compare", deferred(compare))
-    router.action(Action.EXPORT_REPORT, deferred(export_report))
-    router.action(Action.COPY_REPORT, deferred(copy_report))
+    router.action(Action.EXPORT_REPORT, once(deferred(export_report)))
+    router.action(Action.COPY_REPORT, once(deferred(copy_report)))
 
 
-async def report(request: Request, responder: Responder, services: Services) -> b.Card | None:
-    example, left_out = f"{services.commands.ratio} report LINK LINK", None
-    threads = list(dict.fromkeys(request.workspace.linked_threads(request.text, None, example)))
-    if len(threads) > MOST_THREADS:
-        raise InputError(f"A report holds {MOST_THREADS} threads, and that is {len(threads):,}.")
-    threads = threads or await services.store.recent_threads(
-        request.workspace.key, request.user, MOST_THREADS + 1, since=datetime.now(UTC) - RECENT
+async def show_report(request: Request, responder: Responder, services: Services) -> b.Card:
+    month = None
+    if "://" in request.text or "/archives/" in request.text:
+        refs = _linked_threads(request, services)
+    else:
+        if request.text.strip():
+            month = Month.parse(request.text, datetime.now(UTC).date())
+        refs = await _own_threads(request, services, month)
+    if not refs:
+        when = f"from {month}" if month else f"in the last {RECENT.days} days"
+        return views.no_threads(when, services.commands)
+    threads = await _read(request, responder, services, refs[:MOST_THREADS], fresh=True)
+    links = {ref: request.workspace.link_to(ref) for ref in refs[MOST_THREADS:]}
+    state = ReportState(
+        threads=tuple(place(each.ref) for each in threads),
+        period=str(month or ""),
+        left_out=len(links),
     )
-    if not threads:
-        return no_threads(RECENT.days, services.commands)
-    if len(threads) > MOST_THREADS:
-        left_out = f"These are the {MOST_THREADS} that you labelled last. For others: `{example}`."
-    reports = await _read(request, services, threads[:MOST_THREADS], responder.replace, fresh=True)
-    table = await table_of(reports, request.asker, services.people)
-    await responder.replace(report_card(table, reports, left_out))
-    return None
+    report = await report_of(threads, request.asker, services.people, state.period, state.left_out)
+    left_out = views.left_out_note(links, MOST_THREADS, services.commands)
+    return views.report_card(report, threads, state, left_out)
 
 
 async def export_report(request: Request, responder: Responder, services: Services) -> b.Card:
-    table = await _table_on_card(request, responder, services)
-    picture, channel = await picture_of(table), await responder.direct_channel()
+    report, threads = await _report_on_card(request, responder, services)
+    picture, channel = await picture_of(report), await responder.direct_channel()
     upload = request.workspace.slack.client.files_upload_v2
-    name = f"report-{datetime.now(UTC):%Y%m%d-%H%M%S}"
+    name, unread = f"report-{datetime.now(UTC):%Y%m%d-%H%M%S}", unread_warning(threads)
     await upload(
         channel=channel,
         filename=f"{name}.png",
         content=picture,
-        alt_txt=f"{table.title}: a stacked bar for each. The CSV has the same figures.",
-        initial_comment=f"{table.title}, by your labels.",
+        alt_txt=f"{report.title}: a stacked bar for each. The CSV has the same figures.",
+        initial_comment=" ".join([f"{report.title}, by your labels.", *unread]),
     )
+    sent = "I sent you the picture and the CSV in a direct message."
     try:  # apart, since a workspace may allow pictures and no other files
-        await upload(channel=channel, filename=f"{name}.csv", content=table.as_csv())
+        await upload(channel=channel, filename=f"{name}.csv", content=report.as_csv())
     except SLACK_FAILURES as error:
-        return b.notice(f"I sent you the picture, but not the CSV. {explain(error)}")
-    return b.notice("I sent you the picture and the CSV in a direct message.")
+        sent = f"I sent you the picture, but not the CSV. {explain(error)}"
+    problems = dict.fromkeys(each.problem for each in threads if each.problem)
+    return b.notice(" ".join([*(f"⚠️ {warning}" for warning in unread), *problems, sent]))
 
 
 async def copy_report(request: Request, responder: Responder, services: Services) -> b.Card:
-    return report_to_copy(await _table_on_card(request, responder, services))
+    report, _ = await _report_on_card(request, responder, services)
+    return views.report_to_copy(report)
 
 
 async def compare(request: Request, responder: Responder, services: Services) -> b.Card:
-    threads = request.workspace.linked_threads(
+    refs = request.workspace.linked_threads(
         request.text, 2, f"{services.commands.ratio} compare LINK LINK"
     )
-    reports = [await services.reports.refresh(request.asker, thread) for thread in threads]
-    if reports[0].progress.ref == reports[1].progress.ref:
+    threads = [await services.progress.read(request.asker, ref) for ref in refs]
+    if threads[0].ref == threads[1].ref:
         raise InputError("Both links lead to the same thread. Give me two different ones.")
-    for which, each in zip(("first", "second"), reports, strict=True):
-        if not each.progress.counts.counted:
+    for which, each in zip(("first", "second"), threads, strict=True):
+        if not each.counts.counted:
             raise InputError(
                 f"You have no counted labels on the {which} thread. "
                 "Only threads that you labelled yourself can be compared."
             )
-    return comparison(await table_of(reports, request.asker, services.people), reports)
+    return views.comparison(await report_of(threads, request.asker, services.people), threads)
 
 
-async def _table_on_card(request: Request, responder: Responder, services: Services) -> Table:
-    """The card's own reads serve while they are kept, which spares Slack's rate limit."""
-    threads = ReportState.unpack(request.action["value"]).refs(request.workspace.key)
-    reports = await _read(request, services, threads, responder.tell, fresh=False)
-    return await table_of(reports, request.asker, services.people)
+def _linked_threads(request: Request, services: Services) -> list[ThreadRef]:
+    example = f"{services.commands.ratio} report LINK LINK"
+    refs = list(dict.fromkeys(request.workspace.linked_threads(request.text, None, example)))
+    if len(refs) > MOST_THREADS:
+        raise InputError(f"A report holds {MOST_THREADS} threads, and that is {len(refs):,}.")
+    return refs
+
+
+async def _own_threads(
+    request: Request, services: Services, month: Month | None
+) -> list[ThreadRef]:
+    """Return the threads posted in that month, or else labelled lately, last labelled first."""
+    labelled_at = await services.store.labelled_threads(request.workspace.key, request.user)
+    if month:
+        return [ref for ref in labelled_at if Month.of(time_of(ref.ts)) == month]
+    return [ref for ref, at in labelled_at.items() if at >= datetime.now(UTC) - RECENT]
+
+
+async def _report_on_card(
+    request: Request, responder: Responder, services: Services
+) -> tuple[Report, list[Progress]]:
+    """Make the pressed card's report again, from cached reads if they are still there."""
+    state = ReportState.unpack(request.action["value"])
+    refs = state.refs(request.workspace.key)
+    threads = await _read(request, responder, services, refs, fresh=False)
+    report = await report_of(threads, request.asker, services.people, state.period, state.left_out)
+    return report, threads
 
 
 async def _read(
     request: Request,
+    responder: Responder,
     services: Services,
-    threads: Sequence[ThreadRef],
-    show: Callable[[b.Card], Awaitable[None]],
+    refs: Sequence[ThreadRef],
     *,
     fresh: bool,
-) -> list[Report]:
-    done: list[Report] = []
+) -> list[Progress]:
+    done: list[Progress] = []
     reading = asyncio.create_task(
-        services.reports.refresh_all(request.asker, threads, done.append, fresh=fresh)
+        services.progress.read_all(request.asker, refs, done.append, fresh=fresh)
     )
     try:
         for seconds in PROGRESS_SECONDS:
             await asyncio.wait([reading], timeout=seconds)
             if not reading.done():
-                await show(still_reading(len(done), len(threads)))
+                await responder.tell(views.still_reading(len(done), len(refs)))
         return await reading
     finally:
         reading.cancel()

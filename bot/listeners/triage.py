@@ -1,17 +1,16 @@
 """The dialog that labels a thread, or a sample of it. Every click is stored before its ack."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 
-from bot.dispatch.outcome import in_words
-from bot.dispatch.presses import Presses, press_of, pressed_at
-from bot.dispatch.redraws import Redraws
+from bot.dispatch.presses import guarded_view, once, pressed_at, unless_just_drawn
+from bot.dispatch.redraws import Redraws, already_saved
 from bot.dispatch.request import Request
 from bot.dispatch.responder import Responder
 from bot.dispatch.router import Router, deferred
 from bot.features import Feature
 from bot.services import Services
+from bot.services.saving import saving, undoing
 from bot.slack.client import SLACK_FAILURES
 from bot.slack.ids import TRIAGE_BUTTONS, Action, Dialog, Shortcut
 from bot.views import blocks as b
@@ -22,42 +21,40 @@ from bot.views.state import OnThread
 from bot.views.state.labels import ReplyState, TriageState, UndoState
 from bot.views.triage import Turn
 from core.counting.figures import Denominator
+from core.counting.progress import Route
 from core.counting.ratings import Click
-from core.counting.route import Route
-from core.errors import StorageError, ToneCheckError
 from core.threads import ThreadRef
 
 FEATURES = (Feature.LABELS,)
 
+# The buttons that open the dialog, and the order in which each goes through the replies.
+_ORDERS = {
+    Action.MENU_LABEL_THREAD: TriageState(),
+    Action.MENU_LABEL_SAMPLE: TriageState(starts_sample=True),
+    Action.RESUME_TRIAGE: TriageState(shuffled=True),
+}
+
 
 def register(router: Router) -> None:
-    redraws, presses = Redraws(), Presses()
-    router.shortcut(Shortcut.TRIAGE_THREAD, deferred(start))
-    router.action(Action.MENU_LABEL_THREAD, presses.guard(deferred(start)))
-    router.action(Action.MENU_LABEL_SAMPLE, presses.guard(deferred(start_sample)))
-    router.action(Action.RESUME_TRIAGE, presses.guard(deferred(resume)))
+    redraws = Redraws()
+    router.shortcut(Shortcut.TRIAGE_THREAD, deferred(partial(start, TriageState())))
+    for action, order in _ORDERS.items():
+        router.action(action, once(deferred(partial(start, order))))
     for action in TRIAGE_BUTTONS:
-        router.action(action, presses.guard(partial(label, redraws)))
+        router.action(action, unless_just_drawn(partial(label, redraws)))
     for action in (Action.TRIAGE_BACK, Action.TRIAGE_NEXT, Action.TRIAGE_STOP):
-        router.action(action, presses.guard(deferred(partial(move, redraws))))
-    router.action(Action.TRIAGE_UNDO, presses.guard(partial(undo, redraws)))
+        router.action(action, once(deferred(partial(move, redraws))))
+    router.action(Action.TRIAGE_UNDO, once(partial(undo, redraws)))
     router.closing(Dialog.TRIAGE, deferred(update_home))
 
 
-async def start(request: Request, responder: Responder, services: Services) -> None:
+async def start(
+    order: TriageState, request: Request, responder: Responder, services: Services
+) -> None:
     await responder.open_dialog(views.loading())
-    await _begin(request, responder, services, shuffled=False)
-
-
-async def start_sample(request: Request, responder: Responder, services: Services) -> None:
-    await responder.open_dialog(views.loading())
-    await services.store.choose_sample(_thread(request), request.user)
-    await _begin(request, responder, services, shuffled=True)
-
-
-async def resume(request: Request, responder: Responder, services: Services) -> None:
-    await responder.open_dialog(views.loading())
-    await _begin(request, responder, services, shuffled=True)  # if they have chosen a sample
+    turn = Turn(order.model_copy(update={"history": _carried(request).history}))
+    view = await _draw(request, services, turn, fresh=True)
+    await responder.update_dialog(guarded_view(view, request))
 
 
 async def label(
@@ -67,12 +64,13 @@ async def label(
     assert state.reply, "a label's button names its reply"
     given = TRIAGE_BUTTONS[request.action["action_id"]]
     click = Click(state.reply, given, state.edited_ts, pressed_at(request))
-    with _never_unheard(redraws, request, responder):
-        labelled = await services.labelling.give(_thread(request), request.user, click)
-    if change := labelled.change:  # or else the click that stands has redrawn the dialog
-        turn = Turn(_carried(request).after(change), press_of(request), after=state.reply)
-        saved = f"Your label ({given}) is saved"
-        responder.after_ack(_show_saved(redraws, request, responder, services, turn, saved))
+    with redraws.telling_of_failure(request, responder), saving("label"):
+        ref = _thread(request)
+        result = await services.store.label(ref, request.user, click, state.sampling_up_to)
+    if change := result.change:  # or else the click that stands has redrawn the dialog
+        turn = Turn(_carried(request).after(change), after=state.reply)
+        redraw = _show(redraws, request, responder, services, turn)
+        responder.after_ack(already_saved(f"Your label ({given}) is saved", redraw))
 
 
 async def undo(
@@ -80,20 +78,20 @@ async def undo(
 ) -> b.Card | None:
     if not (change := UndoState.unpack(request.action["value"]).change):
         return b.notice("There is nothing to undo here. To change a label, give another.")
-    with _never_unheard(redraws, request, responder):
-        counts = await services.labelling.take_back(_thread(request), request.user, change)
+    with redraws.telling_of_failure(request, responder), undoing():
+        counts = await services.store.undo(_thread(request), request.user, change)
     note = STALE_UNDO if counts is None else f"Undone: this reply {now_stands(change)}."
-    turn = Turn(_carried(request).without(change), press_of(request), change.reply_ts, note=note)
+    turn = Turn(_carried(request).without(change), change.reply_ts, note=note)
     saved = "Nothing was undone" if counts is None else "That is undone"
-    responder.after_ack(_show_saved(redraws, request, responder, services, turn, saved))
+    responder.after_ack(already_saved(saved, _show(redraws, request, responder, services, turn)))
     return None
 
 
 async def move(
     redraws: Redraws, request: Request, responder: Responder, services: Services
 ) -> None:
-    press, state = press_of(request), ReplyState.unpack(request.action["value"])
-    turn = Turn(_carried(request), press, state.reply, stop=press.action == Action.TRIAGE_STOP)
+    reply = ReplyState.unpack(request.action["value"]).reply
+    turn = Turn(_carried(request), reply, stop=request.action["action_id"] == Action.TRIAGE_STOP)
     await _show(redraws, request, responder, services, turn)
 
 
@@ -113,44 +111,11 @@ def _carried(request: Request) -> TriageState:
     return TriageState.unpack(request.view.get("private_metadata") if is_ours else None)
 
 
-@contextmanager
-def _never_unheard(redraws: Redraws, request: Request, responder: Responder) -> Iterator[None]:
-    """A failure is told in the dialog, where a redraw that Slack has held up would cover it."""
-    try:
-        yield
-    except StorageError as error:
-        if redraws.is_under_way(request.view["id"]):
-            responder.after_ack(responder.tell_by_message(b.notice(str(error))))
-        raise
-
-
-async def _begin(
-    request: Request, responder: Responder, services: Services, *, shuffled: bool
-) -> None:
-    turn = Turn(TriageState(history=_carried(request).history, shuffled=shuffled))
-    await responder.update_dialog(await _draw(request, services, turn, fresh=True))
-
-
-async def _show_saved(
-    redraws: Redraws,
-    request: Request,
-    responder: Responder,
-    services: Services,
-    turn: Turn,
-    saved: str,
-) -> None:
-    try:
-        await _show(redraws, request, responder, services, turn)
-    except (StorageError, *SLACK_FAILURES) as error:
-        kind = StorageError if isinstance(error, StorageError) else ToneCheckError
-        raise kind(f"{saved}, but I could not redraw the dialog. {in_words(error)}") from error
-
-
 async def _show(
     redraws: Redraws, request: Request, responder: Responder, services: Services, turn: Turn
 ) -> None:
     draw = partial(_draw, request, services, turn)
-    view = await redraws.redraw(request.view["id"], responder, draw)
+    view = await redraws.redraw(request, responder, draw)
     if view and not views.shows_a_reply(view) and views.shows_a_reply(request.view):
         await update_home(request, responder, services)
 
@@ -159,16 +124,14 @@ async def _draw(
     request: Request, services: Services, turn: Turn, *, fresh: bool = False
 ) -> b.Block:
     ref = _thread(request)
-    report = await services.reports.refresh(request.asker, ref, fresh=fresh)
-    progress = report.progress
+    progress, state = await services.progress.read(request.asker, ref, fresh=fresh), turn.state
     if not progress.thread:
-        return views.cannot_read(ref, report.problem or "", turn.state)
-    route = Route(progress, turn.state.shuffled and progress.is_sample)
+        return views.cannot_read(ref, progress.problem or "", state)
+    route = Route(progress, state.starts_sample or bool(state.shuffled and progress.sample_start))
     reply = route.find(turn.at) or route.next_waiting(turn.after)
     if reply and not turn.stop:
         return views.reply_view(route, reply, request.workspace.link_to(ref, reply.ts), turn)
     if not fresh:  # replies may have come, gone or changed since the thread was read
         return await _draw(request, services, turn, fresh=True)
-    return views.ratio_view(
-        route, reply, thread_card(report, Denominator.ALL, services.commands), turn
-    )
+    card = thread_card(progress, Denominator.ALL, services.commands, in_dialog=True)
+    return views.ratio_view(route, reply, card, turn)

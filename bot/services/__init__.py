@@ -1,4 +1,4 @@
-"""Work that features share. It takes ids, and never a request."""
+"""Work that features share. A service is told who is asking, and never sees their request."""
 
 from dataclasses import dataclass
 
@@ -7,9 +7,7 @@ from bot.rewriter.client import Rewriter
 from bot.runtime.tasks import Tasks
 from bot.scoring.scorer import Scorer
 from bot.services.home import Home
-from bot.services.labelling import Labelling
-from bot.services.reports import Reports
-from bot.services.summaries import Summaries
+from bot.services.progress import ProgressReader
 from bot.slack.people import People
 from bot.slack.threads import Threads
 from core.storage.store import Store
@@ -29,10 +27,8 @@ class Services:
         self.tasks = Tasks()
         self.people = People()
         self.threads = Threads(self.people)
-        self.reports = Reports(self.store, self.threads)
-        self.labelling = Labelling(self.store)
-        self.summaries = Summaries(self.store)
-        self.home = Home(self.store, self.reports, self.commands, self.features)
+        self.progress = ProgressReader(self.store, self.threads)
+        self.home = Home(self.store, self.progress, self.commands, self.features)
 
     @property
     def rewriter_host(self) -> str | None:

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from core.counting.labels import Label
+from core.counting.reasons import MOST_REASONS
 
 
 class Shortcut(StrEnum):
@@ -31,6 +32,7 @@ class Action(StrEnum):
     SHOW_RATIO = "show_ratio"
     SET_DENOMINATOR = "set_denominator"
     POST_SUMMARY = "post_summary"
+    POST_WITH_REASONS = "post_with_reasons"
     EXPORT_CSV = "export_csv"
     EXPORT_REPORT = "export_report"
     COPY_REPORT = "copy_report"
@@ -47,11 +49,36 @@ class Action(StrEnum):
     TRIAGE_NEXT = "triage_next"
     TRIAGE_STOP = "triage_stop"
     TRIAGE_UNDO = "triage_undo"
+    ADD_REASONS = "add_reasons"
+    REASONS_FOR_POSITIVE = "reasons_for_positive"
+    REASONS_FOR_NEUTRAL = "reasons_for_neutral"
+    REASONS_FOR_NEGATIVE = "reasons_for_negative"
+    REASONS_BACK = "reasons_back"
+    REASONS_NEXT = "reasons_next"
+    REASONS_STOP = "reasons_stop"
+    REASONS_UNDO = "reasons_undo"
+    RENAME_REASONS = "rename_reasons"
+    CLEAR_REASON = "clear_reason"
+    # Slack wants each button in a row to have an id of its own.
+    REASON_1 = "reason_1"
+    REASON_2 = "reason_2"
+    REASON_3 = "reason_3"
+    REASON_4 = "reason_4"
+    REASON_5 = "reason_5"
+    REASON_6 = "reason_6"
+    REASON_7 = "reason_7"
+    REASON_8 = "reason_8"
+    REASON_9 = "reason_9"
+    REASON_10 = "reason_10"
+    REASON_11 = "reason_11"
+    REASON_12 = "reason_12"
 
 
 class Dialog(StrEnum):
     DRAFT = "check_draft"
     TRIAGE = "triage"
+    REASONS = "reasons"
+    REASON_NAMES = "reason_names"
     MENU = "message_menu"
     CARD = "card"
 
@@ -65,6 +92,7 @@ class BlockId(StrEnum):
     SUMMARY = "summary"
     CHOICES = "choices"
     WAYS_BACK = "ways_back"
+    REASON_NAME = "reason_name"
 
 
 class Event(StrEnum):
@@ -75,6 +103,7 @@ class Event(StrEnum):
 
 LABEL_SHORTCUTS = {Shortcut(f"label_{label}"): label for label in Label}
 TRIAGE_BUTTONS = {Action(f"triage_{label}"): label for label in Label}
+REASON_BUTTONS = [Action(f"reason_{number}") for number in range(1, MOST_REASONS + 1)]
 
 # What Slack's menus call the two shortcuts that open a dialog.
 MENU_NAME = "More from tonecheck"

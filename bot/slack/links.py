@@ -51,6 +51,11 @@ def permalink(workspace_url: str, thread: ThreadRef, reply_ts: str | None = None
     return f"{link}?thread_ts={thread.ts}&cid={thread.channel}" if reply_ts else link
 
 
+def reply_link(thread_link: str, thread: ThreadRef, reply_ts: str) -> str:
+    """Make a link to a reply from the `permalink` of its thread."""
+    return permalink(thread_link.rpartition("/archives/")[0], thread, reply_ts)
+
+
 def _parse(address: str) -> Link:
     if found := _PERMALINK.match(address):
         ts = f"{found['seconds']}.{found['micros']}"

@@ -1,6 +1,5 @@
 """`tonecheck ratio`."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,13 +10,11 @@ from bot.terminal.options import FileOptions
 from bot.terminal.output import complain, show, show_json, styled
 from bot.terminal.sources import each_text, refuse_both
 from core.counting.chart import draw
-from core.counting.figures import compute_ratio
 from core.counting.groups import by_group
 from core.counting.labels import Label
-from core.counting.scope import Scope
+from core.counting.report import REASONS_A_ROW, TOO_SMALL, Report, ReportRow
 from core.counting.summary import LIMITS, PATTERNS, Summary, nothing_counted
-from core.counting.table import TOO_SMALL, Entry, Table
-from core.counting.tally import Tally
+from core.counting.tally import RowCounter, Tally
 from core.counting.typed_counts import parse_counts
 from core.errors import InputError
 from core.wording import clipped, listed
@@ -42,11 +39,11 @@ def bar(summary: Summary) -> Text:
 
 
 def _of_typed(text: str, as_json: bool) -> None:
-    tally = Tally(parse_counts(text), None)
+    tally = Tally(parse_counts(text))
     if as_json:
         show_json(tally.as_json())
     elif tally.counts.counted:
-        _show_card(tally, [], "Typed counts.")
+        _show_card(Summary(tally), [], "Typed counts.")
     else:
         advice = "Give positive, neutral and negative counts, as in 60 30 10."
         show(nothing_counted(tally.counts), advice)
@@ -58,39 +55,38 @@ def _of_files(options: FileOptions, by: str | None, chart: Path | None, as_json:
     with reading(options) as files:
         names = listed(path.name for path in files.paths)
         if not by:
-            marked = Counter((row.label, row.is_sampled) for row in files.labels())
-            entries = [Entry(names, Tally.of(marked))]
-        elif not (entries := by_group(by, files.labels(by))):
+            rows = [ReportRow(names, RowCounter().add(files.labelled_rows()).tally())]
+        elif not (rows := by_group(by, ((row.group, row) for row in files.labelled_rows(by)))):
             raise nothing_in(files, "rows")
     title = f"Labels by {by}" if by else "Labels"
-    table = Table(title, entries, f"The labels in {names}", noun="row", nouns="rows")
+    report = Report(title, rows, f"The labels in {names}", nouns=("row", "rows"))
     if chart:
-        save(draw(table), chart, files.paths)
+        save(draw(report), chart, files.paths)
         complain(f"Wrote {chart}.")
     if by:
-        _show_groups(table, as_json)
-    elif tally := entries[0].tally:
-        _show_whole(table.scope(tally), str(files), as_json)
+        _show_groups(report, as_json)
+    elif tally := rows[0].tally:
+        _show_whole(report.summary(tally), str(files), as_json)
 
 
-def _show_whole(scope: Scope, source: str, as_json: bool) -> None:
-    tally, covered = scope.tally, f"The labels in {source}: {scope.coverage}."
+def _show_whole(summary: Summary, source: str, as_json: bool) -> None:
+    tally, covered = summary.tally, f"The labels in {source}: {summary.coverage}."
     if as_json:
         show_json(tally.as_json())
-        if scope.is_a_warning and scope.lines():
-            complain(scope.lines()[0])
+        if summary.is_a_warning and summary.basis:
+            complain(summary.basis[0])
     elif tally.counts.counted:
-        _show_card(tally, scope.lines(), covered)
+        _show_card(summary, summary.basis, covered)
     else:
         show(nothing_counted(tally.counts), covered, "`tonecheck triage` labels a file's rows.")
 
 
-def _show_card(tally: Tally, scope: Sequence[str], source: str) -> None:
-    summary = Summary(compute_ratio(tally.counts))
+def _show_card(summary: Summary, basis: Sequence[str], source: str) -> None:
     title, detail = summary.ratio_lines
+    reasons = summary.reasons()
     show(
         styled(summary.headline, "bold"),
-        *(styled(line, "" if tally.interval() else "yellow") for line in scope),
+        *(styled(line, "yellow" if summary.is_a_warning else "") for line in basis),
         bar(summary),
         *(
             Text.assemble((PATTERNS[label], COLOURS[label]), f" {line}")
@@ -101,35 +97,37 @@ def _show_card(tally: Tally, scope: Sequence[str], source: str) -> None:
         detail,
         "",
         *summary.shares,
-        styled("\n".join([*summary.notes, source, *LIMITS]), "dim"),
+        *(["", *reasons] if reasons else []),
+        styled("\n".join([*summary.notes, *summary.reason_notes, source, *LIMITS]), "dim"),
     )
 
 
-def _show_groups(table: Table, as_json: bool) -> None:
+def _show_groups(report: Report, as_json: bool) -> None:
     if as_json:
-        for entry in table.entries:
-            show_json(entry.as_json())
+        for row in report.rows:
+            show_json(row.as_json())
         return
     key = (styled(f"{pattern} {label}", COLOURS[label]) for label, pattern in PATTERNS.items())
-    rows = (
-        line for n, entry in enumerate(table.entries, 1) for line in (*_group(table, n, entry), "")
-    )
+    lines = (line for n, row in enumerate(report.rows, 1) for line in (*_group(report, n, row), ""))
     show(
-        *rows,
+        *lines,
         Text("  ").join(key),
-        styled("\n".join([*table.notes, f"{table.source}.", *LIMITS]), "dim"),
+        styled("\n".join([*report.notes, f"{report.source}.", *LIMITS]), "dim"),
     )
 
 
-def _group(table: Table, number: int, entry: Entry) -> Iterator[str | Text]:
-    title = styled(f"{number}. {clipped(entry.title, 70)}", "bold")
-    if not entry.tally:
+def _group(report: Report, number: int, row: ReportRow) -> Iterator[str | Text]:
+    title = styled(f"{number}. {clipped(row.title, 70)}", "bold")
+    if not row.tally:
         yield from (title, styled(f"{TOO_SMALL}.", "dim"))
         return
-    scope, summary = table.scope(entry.tally), Summary(compute_ratio(entry.tally.counts))
+    summary = report.summary(row.tally)
     split = " / ".join(f"{share}%" for share in (summary.figures.split or {}).values())
-    yield title + styled(f" · {scope.coverage}", "not bold")
+    yield title + styled(f" · {summary.coverage}", "not bold")
     yield bar(summary) + styled(f"  {split} · {summary.ratio_lines[0]}")
-    yield str(entry.tally.counts)
-    if scope.brief:
-        yield styled(scope.brief, "yellow" if scope.is_a_warning else "")
+    yield str(summary.figures.counts)
+    if summary.brief_basis:
+        yield styled(summary.brief_basis, "yellow" if summary.is_a_warning else "")
+    if row.tally.outside_sample.labelled:
+        yield f"outside the sample: {row.tally.outside_sample}"
+    yield from summary.reasons(REASONS_A_ROW)

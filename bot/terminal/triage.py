@@ -12,15 +12,14 @@ from bot.terminal.files import linker, nothing_in, reading, save
 from bot.terminal.options import FileOptions
 from bot.terminal.output import complain, show
 from core.counting.export import to_csv
-from core.counting.scope import Scope
-from core.counting.summary import plain_summary, utc_time
+from core.counting.summary import Summary
 from core.counting.triage import Triage
 from core.errors import InputError
 from core.files.header import folded
 from core.files.reading import STANDARD_INPUT, Files
 from core.files.source import Choice
 from core.files.tables import WORKBOOKS
-from core.wording import counted
+from core.wording import counted, utc_time
 
 
 class Job:
@@ -46,15 +45,16 @@ class Job:
 
     @property
     def summary(self) -> str:
-        scope = Scope(self.work.tally, "comment", "comments")
-        source = f"My labels on {scope.coverage}, as of {utc_time(datetime.now(UTC))}."
-        return plain_summary(scope.tally.counts, "\n".join([*scope.lines(), source]))
+        summary = Summary(self.work.tally, nouns=("comment", "comments"))
+        return summary.as_text(
+            f"My labels on {summary.coverage}, as of {utc_time(datetime.now(UTC))}."
+        )
 
     def export(self, path: Path) -> None:
         if path.suffix.lower() in WORKBOOKS:
             raise InputError("The export is a CSV, which Excel opens. Give it the ending .csv.")
         rows = self._original.labelled(
-            self.work.as_given(), is_a_sample=bool(self.work.sample_size)
+            self.work.as_given(), is_a_sample=bool(self.work.sample_size), newer=self.work.newer()
         )
         save(to_csv(rows, header=()), path, self._sources)
 
@@ -91,7 +91,7 @@ def triage(
 
 
 def _name_of(files: Files) -> str | None:
-    """What progress is saved under. One answer may stand in two columns and mean two things."""
+    """Return the name that progress is saved under. Each column of a file has its own."""
     if STANDARD_INPUT in files.paths:
         return None
     choice, usual = files.choice, Choice()
@@ -101,7 +101,7 @@ def _name_of(files: Files) -> str | None:
 
 
 def _take_keyboard() -> None:
-    """Where the comments came down a pipe, keys must come from the terminal itself."""
+    """Read keys from the terminal itself, since the comments may have come down a pipe."""
     try:
         if sys.stdin is None:
             raise OSError

@@ -13,9 +13,7 @@ from textual.widgets import Footer, Static
 from bot.terminal.comment_list import CommentList
 from bot.terminal.output import inert, one_line, styled
 from bot.terminal.ratio import COLOURS, bar
-from core.counting.figures import compute_ratio
 from core.counting.labels import Label
-from core.counting.scope import Scope
 from core.counting.summary import Summary, nothing_counted
 from core.counting.triage import Triage
 from core.errors import ToneCheckError
@@ -107,27 +105,29 @@ class TriageScreen(App[None]):
         self._show_figures()
 
     def _show_figures(self) -> None:
-        scope = Scope(self._work.tally, "comment", "comments")
-        counts = scope.tally.counts
-        self.query_one("#progress", Static).update(styled(self._progress(scope)))
+        summary = Summary(self._work.tally, nouns=("comment", "comments"))
+        counts = summary.figures.counts
+        self.query_one("#progress", Static).update(styled(self._progress(summary)))
         figures = styled(f"{nothing_counted(counts)}\n\n")
         if counts.counted:
-            summary = Summary(compute_ratio(counts))
             ratio, _ = summary.ratio_lines
             figures = bar(summary) + styled(f" {counts}\n{ratio} · {summary.headline}\n")
-            figures += styled(scope.brief.capitalize(), "yellow" if scope.is_a_warning else "bold")
+            basis = summary.brief_basis.capitalize()
+            if outside := summary.tally.outside_sample.labelled:
+                basis += f" · {outside:,} outside it"
+            figures += styled(basis, "yellow" if summary.is_a_warning else "bold")
         self.query_one("#ratio", Static).update(figures)
 
-    def _progress(self, scope: Scope) -> str:
-        tally, aim = scope.tally, self._work.sample_size
-        if tally.is_whole or not tally.sample:
+    def _progress(self, summary: Summary) -> str:
+        tally, aim = summary.tally, self._work.sample_size
+        if tally.is_whole or not (sample := tally.sample):
             done = " · all done: e exports" if tally.is_whole else ""
             whole = meter(tally.counts.labelled, len(self._work.comments), 24)
-            return f"{whole} {scope.coverage} labelled{done}"
-        size = tally.sample.size
-        if size >= aim:
-            return (
-                f"{meter(size, aim, 24)} {size:,} of {tally.total:,} sampled · e exports, or go on"
-            )
-        gaps = f" · {tally.sample.gaps:,} passed over" if tally.sample.gaps else ""
-        return f"{meter(size, aim, 24)} {size:,} of {aim:,} sampled, from {tally.total:,}{gaps}"
+            return f"{whole} {summary.coverage} labelled{done}"
+        sampled = f"{meter(sample.size, aim, 24)} {sample.size:,} of"
+        newer = f" · {sample.newer:,} newer" if sample.newer else ""
+        if sample.size >= aim:
+            return f"{sampled} {sample.total:,} sampled{newer} · e exports, or go on"
+        gaps = self._work.labels[: self._list.cursor].count(None)
+        passed_over = f" · {gaps:,} passed over" if gaps else ""
+        return f"{sampled} {aim:,} sampled, from {sample.total:,}{newer}{passed_over}"

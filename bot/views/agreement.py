@@ -24,7 +24,6 @@ def agreement_card(
     results: Sequence[Agreement],
     sharing: bool,
     link_to: Callable[[str], str],
-    pressed: int | None,
 ) -> b.Card:
     if results:
         headline = f"Your agreement with {counted(len(results), 'other rater')}"
@@ -36,7 +35,7 @@ def agreement_card(
             else "Label some replies first: agreement covers only those, so you rate them blind."
         )
         blocks = [b.section(headline)]
-    blocks += _sharing(progress, sharing, pressed)  # above the figures, whose height it changes
+    blocks += _sharing(progress, sharing)  # above the figures, whose height it changes
     listed = results[:_MOST_RATERS]
     room = _MOST_DIFFERENCES // max(sum(bool(result.differences) for result in listed), 1)
     for number, result in enumerate(listed, 1):
@@ -47,8 +46,8 @@ def agreement_card(
     return b.Card(headline, [*blocks, b.small_print(_METHOD)])
 
 
-def _sharing(progress: Progress, sharing: bool, pressed: int | None) -> list[b.Block]:
-    choice = SharingState(thread=place(progress.ref), share=not sharing, pressed=pressed).pack()
+def _sharing(progress: Progress, sharing: bool) -> list[b.Block]:
+    choice = SharingState(thread=place(progress.ref), share=not sharing).pack()
     label = "Stop sharing" if sharing else "Share my name and labels"
     privacy = (
         f"You are {'' if sharing else 'not '}sharing on this thread. Names, and the replies on "

@@ -10,10 +10,9 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from bot.slack.ids import Action, BlockId, Dialog
-from core.counting.summary import utc_time
 from core.text.markup import escaped
 from core.text.pieces import pieces
-from core.wording import clipped
+from core.wording import clipped, utc_time
 
 Block = dict[str, Any]
 

@@ -2,37 +2,42 @@
 
 from collections.abc import Mapping
 
-from bot.slack.links import permalink
+from bot.slack.links import reply_link
 from bot.views import blocks as b
-from core.counting.export import SAMPLED, Row, to_csv, yes_or_no
-from core.counting.reports import Report, sample_order
-from core.counting.scope import Scope
-from core.counting.summary import utc_time
+from core.counting.export import AFTER_SAMPLE, SAMPLED, Row, to_csv, yes_or_no
+from core.counting.progress import Progress
+from core.counting.sample import members
+from core.counting.summary import Summary
 from core.text.markup import editable
 from core.threads import Message
+from core.wording import utc_time
 
 
-def thread_csv(report: Report, workspace_url: str, names: Mapping[str, str]) -> bytes:
-    """`names` are those of the people whom replies mention. Who wrote a reply is never said."""
-    progress = report.progress
+def thread_csv(progress: Progress, names: Mapping[str, str]) -> bytes:
+    """Write a row a reply, with no author. `names` are those of the people whom replies mention."""
     replies = progress.replies or [Message(ts, None, "") for ts in sorted(progress.ratings)]
-    rows = {
-        reply.ts: Row(
-            link=permalink(workspace_url, progress.ref, reply.ts),
+    rows = [
+        Row(
+            link=reply_link(progress.url, progress.ref, reply.ts),
             time=utc_time(reply.sent_at),
             text=editable(reply.whole, names).strip(),
             label=progress.label_of(reply.ts) or "",
         )
         for reply in replies
-    }
-    if not (sample := report.tally.sample):
-        return to_csv(rows.values())
-    sampled = {reply.ts for reply in sample_order(progress)[: sample.size]}
-    marked = ((*row, yes_or_no(ts in sampled)) for ts, row in rows.items())
-    return to_csv(marked, (*Row._fields, SAMPLED))
+    ]
+    more: dict[str, list[str]] = {}
+    if sample := progress.tally.sample:
+        sampled = members(sample, progress.sample_order)
+        more[SAMPLED] = [yes_or_no(position in sampled) for position in range(len(rows))]
+    if sample and sample.newer:
+        more[AFTER_SAMPLE] = [yes_or_no(position >= sample.total) for position in range(len(rows))]
+    if progress.tally.reasons:
+        more["reason"] = [progress.reason_of(reply.ts) or "" for reply in replies]
+    whole_rows = ((*row, *cells) for row, *cells in zip(rows, *more.values(), strict=True))
+    return to_csv(whole_rows, (*Row._fields, *more))
 
 
-def csv_comment(report: Report) -> str:
-    scope = Scope(report.tally)
-    whose = f"Your labels on {scope.coverage} in {b.link(report.url, 'this thread')}."
-    return "\n".join([whose, *scope.lines()])
+def csv_comment(progress: Progress) -> str:
+    summary = Summary(progress.tally)
+    whose = f"Your labels on {summary.coverage} in {b.link(progress.url, 'this thread')}."
+    return "\n".join([whose, *summary.basis])

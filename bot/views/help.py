@@ -1,18 +1,20 @@
 """What each command does."""
 
 from collections.abc import Collection, Iterator
+from difflib import get_close_matches
 
 from bot.features import Commands, Feature
 from bot.slack.ids import DRAFT_NAME, MENU_NAME
 from bot.views import blocks as b
 from core import mood
 from core.tone import result
+from core.wording import quoted
 
 HOW_TO_START = f"Open a message's ⋮ menu, choose *{MENU_NAME}*, and then *Label the whole thread*."
 
 
 def guides(commands: Commands, features: Collection[Feature]) -> Iterator[b.Card]:
-    """The help for each command that is on."""
+    """Yield the help for each command that is on."""
     if Feature.DRAFTS in features or Feature.RECEIVED in features:
         yield tone_help(commands, features)
     if Feature.MOOD in features:
@@ -51,10 +53,20 @@ def ratio_help(commands: Commands) -> b.Card:
             "60 30 10": "typed counts: positive, neutral, negative",
             "agreement LINK": "how far other raters agree with you",
             "report [LINK…]": "your threads of the last 90 days, or those, ready for a slide",
+            "report MONTH": "your threads posted in a month: 2026-11, November or last month",
             "compare LINK LINK": "two threads that you labelled, side by side",
             "forget [LINK]": "delete your labels, on one thread or all",
         },
         "People label, and I only count. Nothing is public until you press Post summary.",
+    )
+
+
+def unknown_subcommand(word: str, commands: Commands) -> b.Card:
+    close = get_close_matches(word.lower(), ["agreement", "report", "compare", "forget", "help"], 1)
+    guess = f" Did you mean {commands.ratio} {close[0]}?" if close else ""
+    return b.notice(
+        f"{quoted(word)} is not a subcommand or a count.{guess} "
+        f"{commands.ratio} help lists what you can type."
     )
 
 

@@ -8,20 +8,19 @@ from bot.views import blocks as b
 from bot.views.help import HOW_TO_START, guides
 from bot.views.state import OnThread, place
 from bot.views.state.ratio import RatioState
-from core.counting.reports import Report
-from core.counting.scope import edits
-from core.counting.summary import coverage
+from core.counting.progress import Progress
+from core.counting.summary import Summary, edits
 from core.wording import meter
 
 
 def home_view(
-    reports: Sequence[Report], commands: Commands, features: Collection[Feature]
+    threads: Sequence[Progress], commands: Commands, features: Collection[Feature]
 ) -> b.Block:
     blocks = []
     if Feature.LABELS in features:
         blocks.append(b.header("Your threads"))
-        blocks += [block for report in reports for block in _thread(report)]
-        if not reports:
+        blocks += [block for progress in threads for block in _thread(progress)]
+        if not threads:
             blocks.append(b.section(f"None yet. {HOW_TO_START}"))
         blocks.append(b.divider())
     blocks.append(b.header("What you can do"))
@@ -29,14 +28,13 @@ def home_view(
     return {"type": "home", "blocks": blocks}
 
 
-def _thread(report: Report) -> list[b.Block]:
-    progress = report.progress
-    covered = coverage(progress.counts.labelled, progress.total)
-    where = b.link(report.url, "Open the thread")
+def _thread(progress: Progress) -> list[b.Block]:
+    covered = Summary(progress.tally).coverage
+    where = b.link(progress.url, "Open the thread")
     buttons = [
         b.button("Show ratio", Action.SHOW_RATIO, RatioState(thread=place(progress.ref)).pack())
     ]
-    is_unread = not progress.thread and not report.problem
+    is_unread = not progress.thread and not progress.problem
     if progress.waiting or is_unread:
         resume = OnThread(thread=place(progress.ref)).pack()
         buttons.insert(0, b.button("Resume", Action.RESUME_TRIAGE, resume, "primary"))

@@ -1,4 +1,4 @@
-"""What a label shortcut answers."""
+"""What a label shortcut answers, and how a reply is shown to its rater."""
 
 from bot.slack.ids import Action
 from bot.views import blocks as b
@@ -6,8 +6,10 @@ from bot.views.state import place
 from bot.views.state.labels import UndoState
 from bot.views.state.ratio import RatioState
 from core.counting.labels import Counts, Label
+from core.counting.progress import Progress
 from core.counting.ratings import Change
 from core.threads import Message, ThreadRef
+from core.wording import clipped
 
 NOT_A_REPLY = {
     "parent": "That is the thread's first message, so it takes no label. Label the replies to it.",
@@ -17,6 +19,9 @@ NOT_A_REPLY = {
 STALE_UNDO = "That label has changed since, so nothing was undone."
 
 _OPENING_ROOM = 80
+_PARENT_ROOM = 300
+_REPLY_ROOM = 2_500
+_FORWARDED_ROOM = 600
 _CARRIED_ROOM = 200  # markup is longer than what it shows
 
 
@@ -43,6 +48,22 @@ def now_stands(undone: Change) -> str:
 
 def opening_runs(markup: str, room: int = _OPENING_ROOM) -> list[b.Block]:
     return b.message_runs(" ".join(markup.split()), room) or [b.run("(no text)")]
+
+
+def thread_opening(progress: Progress) -> b.Block:
+    assert progress.thread
+    began = opening_runs(progress.thread.parent.whole, _PARENT_ROOM)
+    return b.rich([b.run("The thread began: ", "italic"), *began])
+
+
+def reply_quote(reply: Message) -> b.Block:
+    """Show a reply with what it forwards and the names of its files, but never its author."""
+    lines = [b.message_runs(reply.text, _REPLY_ROOM)] if reply.text.strip() else []
+    for words in reply.forwarded[:3]:
+        lines.append([b.run("Forwarded: ", "italic"), *b.message_runs(words, _FORWARDED_ROOM)])
+    lines += [[b.run(f"📎 {clipped(name, 80)}")] for name in reply.files[:5]]
+    runs = [run for line in lines for run in (b.run("\n"), *line)][1:]
+    return b.rich(runs or [b.run("(no text)")], "quote")
 
 
 def _confirmation(

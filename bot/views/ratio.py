@@ -1,33 +1,34 @@
-"""The ratio card, the posted summary, and the text to copy."""
+"""The ratio card, and the text to copy from it."""
 
 from dataclasses import astuple
 
 from bot.features import Commands
 from bot.slack.ids import Action, BlockId
+from bot.slack.links import reply_link
 from bot.views import blocks as b
 from bot.views.help import HOW_TO_START
 from bot.views.state import OnThread, place
 from bot.views.state.ratio import RatioState
-from core.counting.figures import Denominator, compute_ratio
-from core.counting.labels import Counts
+from core.counting.figures import Denominator
+from core.counting.labels import Counts, Label
 from core.counting.progress import Progress
-from core.counting.reports import Report
 from core.counting.sample import LONG_THREAD
-from core.counting.scope import Scope, edits
 from core.counting.summary import (
     DENOMINATOR_NAMES,
+    EXPLAINED,
     LIMITS,
     Summary,
+    edits,
     nothing_counted,
-    plain_summary,
-    utc_time,
 )
+from core.counting.tally import Tally
 from core.text.markup import escaped, shown
-from core.wording import counted
+from core.wording import counted, utc_time
 
 TYPED = "Counts that you typed, from no particular thread."
 _NO_REPLIES = "Nobody has replied, so there is nothing to label."
 _MOST_REACTIONS = 6
+_MOST_LINKS = 80  # to replies, from all the reasons together
 
 
 def empty_card(commands: Commands, counts: Counts | None = None) -> b.Card:
@@ -39,65 +40,54 @@ def empty_card(commands: Commands, counts: Counts | None = None) -> b.Card:
 def typed_card(counts: Counts, lead: Denominator, commands: Commands) -> b.Card:
     if not counts.counted:
         return empty_card(commands, counts)
-    summary = Summary(compute_ratio(counts), lead)
+    summary = Summary(Tally(counts), lead)
     state = RatioState(typed=astuple(counts), lead=lead)
     copy = b.button("Copy as text", Action.COPY_SUMMARY, state.pack())
     blocks = [b.header(summary.headline), *figures(summary), _denominators(state), b.actions(copy)]
     return b.Card(escaped(summary.sentence), [*blocks, b.small_print(TYPED, *LIMITS)])
 
 
-def thread_card(report: Report, lead: Denominator, commands: Commands) -> b.Card:
-    progress, scope = report.progress, Scope(report.tally)
+def thread_card(
+    progress: Progress, lead: Denominator, commands: Commands, *, in_dialog: bool = False
+) -> b.Card:
+    """Draw a rater's ratio for a thread.
+
+    In a dialog the buttons come before the figures. Their answers appear right under them, so
+    both are in sight on a small screen.
+    """
+    summary = Summary(progress.tally, lead)
     state = RatioState(thread=place(progress.ref), lead=lead)
+    buttons, asides = _buttons(progress, state), list(map(b.section, reactions(progress)))
+    if progress.problem:
+        asides += b.notice(f"⚠️ I cannot count the thread's replies. {progress.problem}").blocks
     if progress.counts.counted:
-        summary = Summary(compute_ratio(progress.counts), lead)
-        text = " ".join([escaped(summary.sentence), *scope.lines(lead)])
-        blocks = [b.header(summary.headline), _whose(report), *figures(summary, scope)]
-    elif progress.total == 0:
-        text, blocks = _NO_REPLIES, [b.section(f"*{_NO_REPLIES}*")]
+        text = escaped(" ".join([summary.sentence, *summary.basis, *summary.reasons()]))
+        top = [b.header(summary.headline), _whose(progress, summary), *basis(summary)]
+        body = [*figures(summary), *_reasons(progress, summary), *asides, _denominators(state)]
+        blocks = [*top, *buttons, *body] if in_dialog else [*top, *body, *buttons]
+        blocks.append(b.small_print(*LIMITS))
+    elif progress.tally.total == 0:
+        text, blocks = _NO_REPLIES, [b.section(f"*{_NO_REPLIES}*"), *asides]
     else:
         text, blocks = empty_card(commands, progress.counts)
-        blocks += [_whose(report)] if progress.thread or progress.counts.labelled else []
-    blocks += map(b.section, reactions(report))
-    blocks += (b.section(f"⚠️ {gaps}") for gaps in scope.gaps)
-    if report.problem:
-        blocks += b.notice(f"⚠️ I cannot count the thread's replies. {report.problem}").blocks
-    if progress.counts.counted:
-        blocks += [_denominators(state), *_buttons(progress, state), b.small_print(*LIMITS)]
-    else:
-        blocks += _buttons(progress, state)
-    return b.Card(" ".join([text, *reactions(report)]), blocks)
+        blocks += [_whose(progress, summary)] if progress.thread or progress.counts.skip else []
+        blocks += [*asides, *buttons]
+    return b.Card(" ".join([text, *reactions(progress)]), blocks)
 
 
-def posted_summary(report: Report, lead: Denominator) -> b.Card:
-    rater, scope = report.progress.rater, Scope(report.tally)
-    summary = Summary(compute_ratio(report.progress.counts), lead)
-    whose = f"Labelled by <@{rater}>: {scope.coverage}"
-    # The block's id lets the bot find this message again, should its record be lost.
-    byline = b.section(
-        f"{whose}, as of {b.local_time(report.as_of)}.", block_id=f"{BlockId.SUMMARY}:{rater}"
-    )
-    blocks = [b.header(summary.headline), byline, *figures(summary, scope)]
-    blocks += map(b.section, reactions(report))
-    blocks.append(b.small_print(*edits(report.progress.edited), *LIMITS))
-    text = [f"{whose}.", escaped(summary.sentence), *scope.lines(lead), *reactions(report)]
-    return b.Card(" ".join(text), blocks)
-
-
-def text_to_copy(subject: Report | Counts, lead: Denominator) -> b.Card:
+def text_to_copy(subject: Progress | Counts, lead: Denominator) -> b.Card:
     if isinstance(subject, Counts):
-        text = plain_summary(subject, "Counts typed in by hand.", lead)
+        text = Summary(Tally(subject, subject.labelled), lead).as_text("Counts typed in by hand.")
     else:
-        progress, scope = subject.progress, Scope(subject.tally)
-        whose = f"My labels on {scope.coverage}, as of {utc_time(subject.as_of)}: {subject.url}"
-        more = [*scope.lines(lead), *edits(progress.edited), *map(shown, reactions(subject))]
-        text = plain_summary(progress.counts, "\n".join([whose, *more]), lead)
+        summary = Summary(subject.tally, lead)
+        whose = f"My labels on {summary.coverage}, as of {utc_time(subject.as_of)}: {subject.url}"
+        text = summary.as_text(whose, *edits(subject.edited), *map(shown, reactions(subject)))
     return b.Card(escaped(text), [b.fixed_width(text)])
 
 
-def reactions(report: Report) -> list[str]:
-    """A line of markup, if the first message has any."""
-    if not (thread := report.progress.thread) or not thread.parent.reactions:
+def reactions(progress: Progress) -> list[str]:
+    """Return a line of markup, if the first message has any reactions."""
+    if not (thread := progress.thread) or not thread.parent.reactions:
         return []
     commonest = thread.parent.reactions[:_MOST_REACTIONS]
     listed = " · ".join(f":{escaped(name)}: {people:,}" for name, people in commonest)
@@ -106,11 +96,19 @@ def reactions(report: Report) -> list[str]:
     return [f"Reactions on the first message, which no total includes: {listed}{more}"]
 
 
-def figures(summary: Summary, scope: Scope | None = None) -> list[b.Block]:
-    """What they stand for comes first, so that nobody takes the figures and misses it."""
+def basis(summary: Summary) -> list[b.Block]:
+    """Say what the figures stand for. It goes above them, so that nobody misses it."""
+    if not summary.basis:
+        return []
+    if summary.is_a_warning:
+        return [b.section("⚠️ " + "\n".join(summary.basis))]
+    sample, interval, *notes = summary.basis
+    return [b.section(f"*{sample}*\n{interval}"), b.small_print(*notes)]
+
+
+def figures(summary: Summary) -> list[b.Block]:
     title, detail = summary.ratio_lines
     blocks = [
-        *(_basis(scope, summary.lead) if scope else ()),
         b.fixed_width(summary.chart),
         b.section(f"*{escaped(title)}*\n{detail}"),
         b.section("\n".join(summary.shares)),
@@ -118,35 +116,62 @@ def figures(summary: Summary, scope: Scope | None = None) -> list[b.Block]:
     return blocks + ([b.small_print(*summary.notes)] if summary.notes else [])
 
 
-def _whose(report: Report) -> b.Block:
-    coverage, where = Scope(report.tally).coverage, b.link(report.url, "this thread")
-    whose = f"Your labels on {coverage} in {where}, as of {b.local_time(report.as_of)}."
-    return b.small_print(whose, *edits(report.progress.edited))
+def _whose(progress: Progress, summary: Summary) -> b.Block:
+    where = b.link(progress.url, "this thread")
+    whose = f"Your labels on {summary.coverage} in {where}, as of {b.local_time(progress.as_of)}."
+    return b.small_print(whose, *edits(progress.edited))
 
 
-def _basis(scope: Scope, lead: Denominator) -> list[b.Block]:
-    if not (lines := scope.lines(lead)):
-        return []
-    if scope.is_a_warning:
-        return [b.section("⚠️ " + "\n".join(lines))]
-    sample, interval, *notes = lines
-    return [b.section(f"*{sample}*\n{interval}"), b.small_print(*notes)]
+def _reasons(progress: Progress, summary: Summary) -> list[b.Block]:
+    """Draw each label's reasons, and under them each reason's replies as links."""
+    reasons, blocks = summary.tally.reasons, []
+    fitting = (n for n in range(_MOST_LINKS, 0, -1) if _links(reasons, n) <= _MOST_LINKS)
+    most = next(fitting, 1)
+    for label in filter(summary.why, EXPLAINED):
+        runs = [b.run(summary.why(label), "bold")]
+        for each in reasons:
+            if each.label == label and progress.thread:
+                runs += _replies_with(progress, label, each.reason, most)
+        blocks.append(b.rich(runs))
+    return blocks + [b.small_print(note) for note in summary.reason_notes]
+
+
+def _links(reasons: tuple[tuple[Label, str, int], ...], most: int) -> int:
+    return sum(min(replies, most) for _, _, replies in reasons)
+
+
+def _replies_with(progress: Progress, label: Label, reason: str, most: int) -> list[b.Block]:
+    numbered = [
+        (number, reply.ts)
+        for number, reply in enumerate(progress.replies, 1)
+        if (progress.label_of(reply.ts), progress.reason_of(reply.ts)) == (label, reason)
+    ]
+    runs = [b.run(f"\n{reason}: {'reply' if len(numbered) == 1 else 'replies'}")]
+    for number, ts in numbered[:most]:
+        url = reply_link(progress.url, progress.ref, ts)
+        runs += [b.run(" "), {"type": "link", "url": url, "text": str(number)}]
+    return runs + ([b.run(f" and {len(numbered) - most:,} more")] if numbered[most:] else [])
 
 
 def _buttons(progress: Progress, state: RatioState) -> list[b.Block]:
     counts, thread, buttons = progress.counts, OnThread(thread=state.thread).pack(), []
-    if progress.thread and counts.counted:
+    can_post = progress.thread and counts.counted
+    if can_post:
         buttons.append(b.button("Post summary", Action.POST_SUMMARY, state.pack(), "primary"))
+    if can_post and progress.tally.reasons:
+        buttons.append(b.button("Post with reasons", Action.POST_WITH_REASONS, state.pack()))
     if waiting := len(progress.waiting):
-        resume = "Sample more" if progress.is_sample else f"Label {waiting:,} more"
+        resume = "Sample more" if progress.sample_start else f"Label {waiting:,} more"
         buttons.append(b.button(resume, Action.RESUME_TRIAGE, thread))
-    if waiting and len(progress.replies) >= LONG_THREAD and not progress.is_sample:
+    if waiting and len(progress.replies) >= LONG_THREAD and not progress.sample_start:
         buttons.append(b.button("Label a random sample", Action.MENU_LABEL_SAMPLE, thread))
+    if can_post:
+        buttons.append(b.button("Add reasons", Action.ADD_REASONS, thread))
     if counts.labelled:
         buttons.append(b.button("Export CSV", Action.EXPORT_CSV, state.pack()))
     if counts.counted:
         buttons.append(b.button("Copy as text", Action.COPY_SUMMARY, state.pack()))
-    return [b.actions(*buttons)] if buttons else []
+    return [b.actions(*buttons, block_id=BlockId.CHOICES)] if buttons else []
 
 
 def _denominators(state: RatioState) -> b.Block:

@@ -8,28 +8,22 @@ from typing import NamedTuple
 
 from bot.slack.ids import TRIAGE_BUTTONS, Action, BlockId, Dialog
 from bot.views import blocks as b
-from bot.views.labels import opening_runs
+from bot.views.labels import opening_runs, reply_quote, thread_opening
 from bot.views.state import OnThread, place
-from bot.views.state.labels import Guarded, Press, ReplyState, TriageState, UndoState
-from core.counting.progress import Progress
-from core.counting.reports import tally_of
-from core.counting.route import Route
+from bot.views.state.labels import ReplyState, TriageState, UndoState
+from core.counting.progress import Progress, Route
 from core.counting.sample import ENOUGH_SAMPLED, LONG_THREAD
-from core.counting.scope import Scope
+from core.counting.summary import Summary
 from core.threads import Message, ThreadRef
-from core.wording import clipped, meter
+from core.wording import counted, meter
 
 _TITLE = "Label replies"
-_PARENT_ROOM = 300
-_REPLY_ROOM = 2_500
-_FORWARDED_ROOM = 600
 
 
 class Turn(NamedTuple):
     """What a press leads to: the reply `at`, else the next that waits `after`, else the ratio."""
 
     state: TriageState
-    press: Press | None = None
     at: str | None = None
     after: str | None = None
     stop: bool = False
@@ -51,17 +45,15 @@ def cannot_read(ref: ThreadRef, reason: str, state: TriageState) -> b.Block:
 
 def reply_view(route: Route, reply: Message, url: str, turn: Turn) -> b.Block:
     progress, position = route.progress, route.positions[reply.ts]
-    assert progress.thread
-    began = opening_runs(progress.thread.parent.whole, _PARENT_ROOM)
     order = " · random order" if route.shuffled else ""
     blocks = [
         _ways_back(route, position, turn, "Stop here", onwards=position + 1),
-        b.rich([b.run("The thread began: ", "italic"), *began]),
+        thread_opening(progress),
         b.divider(),
         b.section(f"*Reply {position + 1:,} of {len(route.replies):,}*{order}"),
-        _choices(progress, reply, turn),
+        _choices(route, reply),
         *_note(turn),
-        b.rich(_reply_runs(reply), "quote"),
+        reply_quote(reply),
         b.small_print(f"{_standing(progress, reply)}{b.link(url, 'Open in Slack')}"),
         b.divider(),
         *_last_labelled(route, turn.state),
@@ -95,38 +87,34 @@ def _dialog(blocks: list[b.Block], state: TriageState, title: str = _TITLE) -> b
     return b.modal(Dialog.TRIAGE, title, blocks, state.pack(), notify_on_close=True)
 
 
-def _button(
-    text: str, action: Action, state: Guarded, turn: Turn, style: str | None = None
-) -> b.Block:
-    if turn.press and turn.press.action == action:
-        state = state.model_copy(update={"pressed": turn.press.at})
-    return b.button(text, action, state.pack(), style)
-
-
 def _ways_back(route: Route, position: int, turn: Turn, stop: str, onwards: int) -> b.Block:
     thread, history = place(route.progress.ref), turn.state.history
 
-    def to(position: int) -> ReplyState:
-        is_past_the_end = position >= len(route.replies)
-        return ReplyState(
-            thread=thread, reply=None if is_past_the_end else route.replies[position].ts
-        )
+    def to(position: int) -> str:
+        reply = route.replies[position].ts if position < len(route.replies) else None
+        return ReplyState(thread=thread, reply=reply).pack()
 
     undo = UndoState(thread=thread, change=history[-1] if history else None)
     return b.actions(
-        _button("Back", Action.TRIAGE_BACK, to(max(position - 1, 0)), turn),
-        _button("Next", Action.TRIAGE_NEXT, to(onwards), turn),
-        _button("Undo", Action.TRIAGE_UNDO, undo, turn),
-        _button(stop, Action.TRIAGE_STOP, to(position), turn),
+        b.button("Back", Action.TRIAGE_BACK, to(max(position - 1, 0))),
+        b.button("Next", Action.TRIAGE_NEXT, to(onwards)),
+        b.button("Undo", Action.TRIAGE_UNDO, undo.pack()),
+        b.button(stop, Action.TRIAGE_STOP, to(position)),
         block_id=BlockId.WAYS_BACK,
     )
 
 
-def _choices(progress: Progress, reply: Message, turn: Turn) -> b.Block:
-    state = ReplyState(thread=place(progress.ref), reply=reply.ts, edited_ts=reply.edited_ts)
+def _choices(route: Route, reply: Message) -> b.Block:
+    progress = route.progress
+    state = ReplyState(
+        thread=place(progress.ref),
+        reply=reply.ts,
+        edited_ts=reply.edited_ts,
+        sampling_up_to=progress.replies[-1].ts if route.shuffled else None,
+    )
     given = progress.label_of(reply.ts)
     buttons = (
-        _button(label.capitalize(), action, state, turn, "primary" if label == given else None)
+        b.button(label.capitalize(), action, state.pack(), "primary" if label == given else None)
         for action, label in TRIAGE_BUTTONS.items()
     )
     return b.actions(*buttons, block_id=BlockId.CHOICES)
@@ -134,14 +122,6 @@ def _choices(progress: Progress, reply: Message, turn: Turn) -> b.Block:
 
 def _note(turn: Turn) -> list[b.Block]:
     return [b.section(turn.note, block_id=f"{BlockId.NOTICE}:note")] if turn.note else []
-
-
-def _reply_runs(reply: Message) -> list[b.Block]:
-    lines = [b.message_runs(reply.text, _REPLY_ROOM)] if reply.text.strip() else []
-    for words in reply.forwarded[:3]:
-        lines.append([b.run("Forwarded: ", "italic"), *b.message_runs(words, _FORWARDED_ROOM)])
-    lines += [[b.run(f"📎 {clipped(name, 80)}")] for name in reply.files[:5]]
-    return [run for line in lines for run in (b.run("\n"), *line)][1:] or [b.run("(no text)")]
 
 
 def _standing(progress: Progress, reply: Message) -> str:
@@ -166,9 +146,13 @@ def _how_far(route: Route) -> b.Block:
     done = total - len(route.progress.waiting)
     lines = [f"{meter(done, total, 15)} {done:,} of {total:,} labelled"]
     if route.shuffled:
-        tally = tally_of(route.progress)
+        tally = route.progress.tally
         if tally.sample and tally.sample.size and not tally.is_whole:
-            lines.append(f"A {Scope(tally).brief}.")
+            lines.append(f"A {Summary(tally).brief_basis}.")
+            if newer := tally.sample.newer:
+                lines.append(
+                    f"It does not yet cover {counted(newer, 'newer reply', 'newer replies')}."
+                )
         lines.append(
             f"Stop whenever you like. The interval starts at {ENOUGH_SAMPLED}, and narrows."
         )
@@ -177,9 +161,9 @@ def _how_far(route: Route) -> b.Block:
 
 def _offer(route: Route) -> list[b.Block]:
     progress = route.progress
-    if route.shuffled or not (progress.is_sample or len(route.replies) >= LONG_THREAD):
+    if route.shuffled or not (progress.sample_start or len(route.replies) >= LONG_THREAD):
         return []
-    text = "Go on with your sample" if progress.is_sample else "Label a random sample"
+    text = "Go on with your sample" if progress.sample_start else "Label a random sample"
     button = b.button(text, Action.MENU_LABEL_SAMPLE, OnThread(thread=place(progress.ref)).pack())
     why = (
         "The first replies may not stand for the rest. Take them in a random order, and from "

@@ -11,6 +11,7 @@ from typing import NamedTuple
 Cell = str | int | Decimal | date | None  # figures stay figures, for a spreadsheet to chart
 
 SAMPLED = "sampled"  # the column that marks a random sample, with yes or no
+AFTER_SAMPLE = "after_sample"  # the one that marks rows that are newer than the sample
 
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
 _NOT_READ_AS_TEXT = re.compile(

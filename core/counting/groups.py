@@ -1,12 +1,11 @@
 """Counting a file by group, in such a way that nobody is scored as a person."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 
-from core.counting.labels import Label
-from core.counting.table import SMALLEST_GROUP, Entry
-from core.counting.tally import Tally
+from core.counting.report import SMALLEST_GROUP, ReportRow
+from core.counting.tally import CountedRow, RowCounter
 from core.errors import InputError
 from core.wording import quoted
 
@@ -30,22 +29,22 @@ _PEOPLE = re.compile(
 _AN_ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.\w+|<@\w+(?:\|.*)?>|[UW](?=.*\d)[A-Z0-9]{8,10}")
 
 
-def by_group(column: str, rows: Iterable[tuple[str, Label | None, bool]]) -> list[Entry]:
-    """A row a group, as first met. Each of `rows` is a group, a label, and whether it is sampled.
+def by_group(column: str, rows: Iterable[tuple[str, CountedRow]]) -> list[ReportRow]:
+    """Count each group, in the order first met. Each of `rows` comes with its cell in `column`.
 
     There is no row for everyone: a small group's figures could be worked out from it.
     """
     refuse_people(column)
     titles: dict[str, str] = {}
-    groups: dict[str, Counter[tuple[Label | None, bool]]] = defaultdict(Counter)
-    for cell, label, is_sampled in rows:
+    groups: dict[str, RowCounter] = defaultdict(RowCounter)
+    for cell, row in rows:
         title = " ".join(cell.split()) or NO_GROUP
-        groups[titles.setdefault(title.casefold(), title)][label, is_sampled] += 1
+        groups[titles.setdefault(title.casefold(), title)].add([row])
     if 2 * sum(bool(_AN_ADDRESS.fullmatch(title)) for title in groups) > len(groups):
         raise _refusal(f"{quoted(column)} holds people's addresses or ids")
-    tallies = {title: Tally.of(marked) for title, marked in groups.items()}
+    tallies = {title: counter.tally() for title, counter in groups.items()}
     return [
-        Entry(title, tally if tally.counts.counted >= SMALLEST_GROUP else None)
+        ReportRow(title, tally if tally.figures.counts.counted >= SMALLEST_GROUP else None)
         for title, tally in tallies.items()
     ]
 

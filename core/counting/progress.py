@@ -1,27 +1,44 @@
-"""A thread's replies, set against one rater's labels."""
+"""One rater's work on one thread: their labels set against its replies, and what to label next."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
+from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 from core.counting.labels import Counts, Label
-from core.counting.ratings import Rating
+from core.counting.ratings import Rating, microseconds
+from core.counting.reasons import ReasonNames, count_reasons
+from core.counting.sample import longest_run, random_order
+from core.counting.tally import Tally
 from core.threads import Message, Thread, ThreadRef
+
+_DIALOG_LAG = microseconds(120)  # how old the dialog's copy of a thread can be
+
+
+class SampleStart(NamedTuple):
+    """When the rater gave their first label in a sample, and the newest reply at that time."""
+
+    chosen_at: datetime
+    newest_reply_ts: str | None
 
 
 @dataclass(frozen=True)
 class Progress:
-    """One rater's work on one thread.
-
-    `thread` is None where it was not read. `is_sample` says that the rater chose a random order.
-    """
+    """What a rater has stored for a thread, and the thread itself where it could be read."""
 
     ref: ThreadRef
     rater: str
-    stored: Mapping[str, Rating]
-    thread: Thread | None
-    is_sample: bool = False
+    stored: Mapping[str, Rating]  # by the reply's timestamp, deleted replies included
+    names: ReasonNames
+    sample_start: SampleStart | None
+    as_of: datetime
+    thread: Thread | None = None
+    url: str = ""
+    problem: str | None = None  # why the thread could not be read
+    is_rate_limited: bool = False  # whether that was Slack's rate limit
 
     @cached_property
     def ratings(self) -> dict[str, Rating]:
@@ -34,13 +51,27 @@ class Progress:
     def replies(self) -> tuple[Message, ...]:
         return self.thread.replies if self.thread else ()
 
-    @property
-    def total(self) -> int | None:
-        return len(self.thread.replies) if self.thread else None
-
     @cached_property
     def counts(self) -> Counts:
         return Counts.of(rating.label for rating in self.ratings.values())
+
+    @cached_property
+    def tally(self) -> Tally:
+        given = ((each.label, self.reason_of(ts) or "", 1) for ts, each in self.ratings.items())
+        if not self.thread:
+            return Tally(self.counts, reasons=count_reasons(given))
+        sample = None
+        if self.sample_start:
+            labels = [self.label_of(reply.ts) for reply in self.replies]
+            sample = longest_run(labels, self.sample_order, self._totals(self.sample_start))
+        return Tally(self.counts, len(self.replies), sample, count_reasons(given))
+
+    @cached_property
+    def sample_order(self) -> list[int]:
+        """The replies' positions, shuffled. The seed has no workspace, since `move` changes it."""
+        positions = self.thread.positions if self.thread else {}
+        order = random_order(positions, self.ref.channel, self.ref.ts, self.rater)
+        return [positions[ts] for ts in order]
 
     @cached_property
     def waiting(self) -> list[Message]:
@@ -62,3 +93,63 @@ class Progress:
     def label_of(self, reply_ts: str) -> Label | None:
         rating = self.ratings.get(reply_ts)
         return rating.label if rating else None
+
+    def reason_of(self, reply_ts: str) -> str | None:
+        rating = self.ratings.get(reply_ts)
+        return self.names.name_of(rating.reason_id) if rating else None
+
+    def labelled(self, label: Label) -> list[Message]:
+        return [reply for reply in self.replies if self.label_of(reply.ts) == label]
+
+    def unexplained(self, label: Label, after: str | None = None) -> list[Message]:
+        """Return the replies that have this label and no reason, or those after a given reply."""
+        later = (each for each in self.labelled(label) if Decimal(each.ts) > Decimal(after or 0))
+        return [reply for reply in later if not self.reason_of(reply.ts)]
+
+    def _totals(self, start: SampleStart) -> set[int]:
+        """Return how many replies the rater may have seen at each label since the sample began."""
+        sent = [microseconds(reply.ts) for reply in self.replies]
+        # A label comes after its reply, even where Slack's clock is ahead of the bot's.
+        times = [
+            max(microseconds(rating.labelled_at.timestamp()), microseconds(ts))
+            for ts, rating in self.ratings.items()
+        ]
+        chosen_at = min(microseconds(start.chosen_at.timestamp()), max(times, default=0))
+        began = microseconds(start.newest_reply_ts) if start.newest_reply_ts else chosen_at
+        spans = {
+            (bisect_right(sent, max(at - _DIALOG_LAG, began)), bisect_right(sent, max(at, began)))
+            for at in times
+        }
+        return {total for fewest, most in spans for total in range(fewest, most + 1)}
+
+
+@dataclass(frozen=True)
+class Route:
+    """The order in which a rater labels a thread: as it was written, or the sample's."""
+
+    progress: Progress
+    shuffled: bool
+
+    @cached_property
+    def replies(self) -> list[Message]:
+        replies = self.progress.replies
+        return [replies[at] for at in self.progress.sample_order] if self.shuffled else [*replies]
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {reply.ts: position for position, reply in enumerate(self.replies)}
+
+    def find(self, reply_ts: str | None) -> Message | None:
+        position = self.positions.get(reply_ts or "")
+        return None if position is None else self.replies[position]
+
+    def next_waiting(self, after: str | None = None) -> Message | None:
+        """Return the next reply to label, going round to any that were passed over.
+
+        A sample goes back for those at once, and for new replies, since it ends at its first gap.
+        """
+        waiting = self.progress.waiting
+        if self.shuffled:
+            return min(waiting, key=lambda reply: self.positions[reply.ts], default=None)
+        later = (reply for reply in waiting if Decimal(reply.ts) > Decimal(after or 0))
+        return next(later, waiting[0] if waiting else None)

@@ -1,4 +1,4 @@
-"""A label's life: a click asks for it, a rating records it, and a change can take it back."""
+"""How a label or a reason changes: a click asks, a rating records, and a change allows Undo."""
 
 from datetime import datetime
 from decimal import Decimal
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from core.counting.labels import Label
 from core.threads import Message
 
-# Two presses of one button are a double click if, to the nearest millisecond, under 400 apart.
+# Two presses are a double click if, to the nearest millisecond, they are under 400 ms apart.
 DOUBLE_CLICK = 399_500
 
 
@@ -16,24 +16,29 @@ def microseconds(ts: str | float) -> int:
 
 
 class Rating(NamedTuple):
-    """One rater's label on one reply, as stored.
-
-    `edited_ts` is the reply's last edit at the time. `version` is the time of the click, in
-    microseconds, so it orders clicks and is never used twice. Ratings from 0.1 have version 0.
-    """
+    """One rater's label on one reply, as stored. Times of clicks are in microseconds."""
 
     label: Label
-    edited_ts: str | None
+    edited_ts: str | None  # the reply's last edit when it was labelled
     labelled_at: datetime
-    version: int = 0
+    version: int = 0  # the time of the click, which orders clicks. 0 for a label from release 0.1
     reply_deleted: bool = False
+    reason_id: str | None = None
+    reason_version: int = 0  # the time of the last click on a reason
+    repeated_at: int = 0  # the time of the second half of a double click
 
     def is_older_than(self, reply: Message) -> bool:
         return Decimal(reply.edited_ts or 0) > Decimal(self.edited_ts or 0)
 
+    def says_the_same_as(self, other: "Rating") -> bool:
+        return (self.label, self.edited_ts) == (other.label, other.edited_ts)
+
+    def with_reason_of(self, other: "Rating") -> "Rating":
+        return self._replace(reason_id=other.reason_id, reason_version=other.reason_version)
+
 
 class Click(NamedTuple):
-    """A label that is asked for. `at` is by Slack's clock, in microseconds, where Slack said."""
+    """A request for a label. `at` is by Slack's clock, in microseconds, where Slack gave one."""
 
     reply_ts: str
     label: Label
@@ -41,21 +46,64 @@ class Click(NamedTuple):
     at: int | None = None
 
     def over(self, old: Rating | None, now: datetime) -> Rating:
-        """The rating that stands afterwards: `old` itself, if it is later or the same click."""
-        if self.at is None:
-            version = max(microseconds(now.timestamp()), old.version + 1 if old else 0)
-            return Rating(self.label, self.edited_ts, now, version)
-        if old:
-            is_repeat = (old.label, old.edited_ts) == (self.label, self.edited_ts)
-            if self.at < old.version + (DOUBLE_CLICK if is_repeat else 0):
-                return old
-        return Rating(self.label, self.edited_ts, now, self.at)
+        """Return the rating that stands after this click. The latest click always wins.
+
+        A double click keeps its first version, so that one Undo takes back both halves.
+        """
+        latest = max(old.version, old.repeated_at) if old else -1
+        at = max(microseconds(now.timestamp()), latest + 1) if self.at is None else self.at
+        new = Rating(self.label, self.edited_ts, now, at)
+        if not old:
+            return new
+        if at < latest:
+            return old
+        if not new.says_the_same_as(old):
+            return new
+        if self.at is not None and at < old.version + DOUBLE_CLICK:
+            return old._replace(repeated_at=at)
+        return new.with_reason_of(old)
 
 
 class Change(NamedTuple):
-    """What a click did, which is all that Undo needs."""
+    """What a click on a label did, which is all that Undo needs."""
 
     reply_ts: str
     label: Label
     version: int
     replaced: Rating | None = None
+
+    def undone(self, given: Rating) -> Rating | None:
+        """Return the rating to put back in place of `given`, with the reason that it had."""
+        if not self.replaced:
+            return None
+        earlier = self.replaced._replace(reply_deleted=given.reply_deleted)
+        return earlier.with_reason_of(given) if earlier.says_the_same_as(given) else earlier
+
+
+class ReasonClick(NamedTuple):
+    """A request for a reason: one on the list by `reason_id`, any by `name`, or else none.
+
+    `label` is the one that the rater saw, since a reason explains one label only.
+    """
+
+    reply_ts: str
+    label: Label
+    reason_id: str | None = None
+    name: str | None = None
+    at: int | None = None
+
+
+class ReasonChange(NamedTuple):
+    """What a click on a reason did. `is_new_name` says that it also added the name to the list."""
+
+    reply_ts: str
+    label_version: int
+    reason_id: str | None
+    replaced_id: str | None
+    is_new_name: bool = False
+
+
+class Rename(NamedTuple):
+    reason_id: str
+    before: str
+    after: str

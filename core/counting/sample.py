@@ -1,12 +1,12 @@
 """A random sample: its order, its unbroken run, and the interval that it gives."""
 
 import hashlib
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from itertools import accumulate, takewhile
-from typing import NamedTuple, Self
+from itertools import takewhile
+from typing import NamedTuple
 
 from core.counting.figures import Denominator, round_half_up
 from core.counting.labels import Counts, Label
@@ -18,38 +18,29 @@ _Z = Decimal("1.96")
 
 
 class Interval(NamedTuple):
-    """In percent."""
+    """A confidence interval, in percent."""
 
     low: Decimal
     high: Decimal
 
+    def __str__(self) -> str:
+        return f"{self.low}–{self.high}%"
+
 
 @dataclass(frozen=True)
 class Sample:
-    """The labels of the unbroken run at the start of a random order, out of `total` items.
-
-    `gaps` are the unlabelled items that cut the run short, such as replies that came later.
-    """
+    """The labels of a random sample out of `total` items. `newer` items came after those."""
 
     counts: Counts
     total: int
-    gaps: int = 0
-
-    @classmethod
-    def of(cls, labels: Sequence[Label | None], late: Container[int] = ()) -> Self:
-        """From the label of every item, or None, in the random order.
-
-        `late` has the places of the items that came after the last label was given.
-        """
-        run = Counts.of(filter(None, takewhile(bool, labels)))
-        return cls(run, len(labels), labels[: _reach(labels, late)].count(None))
+    newer: int = 0
 
     @property
     def size(self) -> int:
         return self.counts.labelled
 
     def interval(self, denominator: Denominator) -> Interval | None:
-        """Wilson's 95% interval for the positive share, corrected for a finite total."""
+        """Return Wilson's 95% interval for the positive share, corrected for a finite total."""
         n = denominator.size(self.counts)
         if not n or not ENOUGH_SAMPLED <= self.size < self.total:
             return None
@@ -62,7 +53,7 @@ class Sample:
 
 
 def random_order(ids: Iterable[str], *seed: str) -> list[str]:
-    """The same for the same seed, anywhere. A new id moves no other past its neighbour."""
+    """Shuffle ids, the same way for the same seed. A new id leaves the others in their order."""
 
     def draw(each: str) -> bytes:
         return hashlib.sha256("\0".join([*seed, each]).encode(errors="replace")).digest()
@@ -70,12 +61,28 @@ def random_order(ids: Iterable[str], *seed: str) -> list[str]:
     return sorted(ids, key=draw)
 
 
-def _reach(labels: Sequence[Label | None], late: Container[int]) -> int:
-    """How far along the order the rater had come: where labels most outnumber holes.
+def longest_run(
+    labels: Sequence[Label | None], order: Sequence[int], totals: Collection[int]
+) -> Sample:
+    """Find the sample: the unbroken run of labelled items at the start of a random order.
 
-    Labels that were given outside the sample lie scattered beyond that. Late items are no sign
-    of where the rater stopped, however many they are.
+    `labels` has every item, oldest first, and `order` their positions, shuffled. A new item that
+    falls inside the run would break it. So the run is also sought among the oldest items alone,
+    for each of the `totals` that the list had while it was being sampled. The longest run wins,
+    and of equal runs, the one that speaks for the most items.
     """
-    places = [place for place in range(len(labels)) if place not in late]
-    leads = accumulate(1 if labels[place] else -1 for place in places)
-    return max([(0, -1), *zip(leads, places, strict=True)])[1] + 1
+    best, total = Sample(Counts(), len(labels)), max(totals, default=0)
+    while total > best.size:
+        present = [position for position in order if position < total]
+        run = list(takewhile(bool, (labels[position] for position in present)))
+        if len(run) > best.size:
+            best = Sample(Counts.of(filter(None, run)), total, len(labels) - total)
+        # Only a list without the item that broke this run can have a longer one.
+        breaker = present[len(run)] if len(run) < total else 0
+        total = max((each for each in totals if each <= breaker), default=0)
+    return best
+
+
+def members(sample: Sample, order: Iterable[int]) -> set[int]:
+    """Return the positions of the items in the sample that `longest_run` found in this order."""
+    return set([position for position in order if position < sample.total][: sample.size])

@@ -1,11 +1,14 @@
-"""A ratio in words. Slack, the terminal and the text to copy all say it this way."""
+"""A tally in words. Slack, the terminal, the slide and the text to copy all say it this way."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from functools import cached_property
 
-from core.counting.figures import Denominator, Figures, apportion, compute_ratio
+from core.counting.figures import Denominator, Figures, apportion
 from core.counting.labels import COUNTED, Counts, Label
-from core.wording import counted
+from core.counting.reasons import LONGEST_NAME, MOST_REASONS
+from core.counting.sample import ENOUGH_SAMPLED, Sample
+from core.counting.tally import Tally
+from core.wording import clipped, counted
 
 LIMITS = (
     "Labels are one person's judgement, so ratios by different people cannot be compared.",
@@ -16,45 +19,50 @@ DENOMINATOR_NAMES = {
     Denominator.ALL: "every counted reply",
     Denominator.POSITIVE_AND_NEGATIVE: "positive and negative only",
 }
+# The order in which labels' reasons are asked for and shown.
+EXPLAINED = (Label.NEGATIVE, Label.POSITIVE, Label.NEUTRAL)
+
+REPLIES = ("reply", "replies")
+
+_MAY_NOT_STAND = "may not stand for the rest"
 _BAR_CELLS = 24  # the most that a phone shows on one line
 
 
 @dataclass(frozen=True)
 class Summary:
-    """The sentences for counts that hold at least one counted reply."""
+    """The sentences for a tally. `lead` picks the headline, and `nouns` name what was labelled.
 
-    figures: Figures
+    Those about the figures need at least one counted reply.
+    """
+
+    tally: Tally
     lead: Denominator = Denominator.ALL
+    nouns: tuple[str, str] = REPLIES
+
+    @cached_property
+    def figures(self) -> Figures:
+        return self.tally.figures
+
+    # The figures.
 
     @property
     def headline(self) -> str:
         share = self.figures.share[self.lead]
         if self.figures.share[Denominator.POSITIVE_AND_NEGATIVE] is None:
-            return f"Nothing to compare: {_replies(self.figures.counts.neutral, 'neutral')}"
+            return f"Nothing to compare: {_neutrals(self.figures.counts)}"
         return f"{share}% positive, of {DENOMINATOR_NAMES[self.lead]}"
 
     @property
-    def ratio(self) -> tuple[str, str]:
-        """The ratio, and the raw pair or the reason that there is none."""
-        counts = self.figures.counts
-        if self.figures.ratio:
-            return self.figures.ratio, f"{counts.positive:,} : {counts.negative:,}"
-        if counts.positive:
-            return "No ratio", f"{counts.positive:,} positive and no negative replies to divide by"
-        return "No ratio", f"nothing to compare: only {_replies(counts.neutral, 'neutral')}"
-
-    @property
     def ratio_lines(self) -> tuple[str, str]:
-        """The same, as a title and the line under it."""
-        ratio, detail = self.ratio
+        """The ratio as a title, and under it the raw pair or the reason that there is none."""
         if not self.figures.ratio:
-            return ratio, detail.capitalize()
-        return f"Ratio {ratio}", f"{detail}, positive to negative"
+            return "No ratio", self._pair.capitalize()
+        return f"Ratio {self.figures.ratio}", f"{self._pair}, positive to negative"
 
     @property
     def shares(self) -> list[str]:
-        """Both denominators, the leading one first."""
-        return [self._share(each) for each in sorted(Denominator, key=lambda d: d != self.lead)]
+        """The positive share by both denominators, the leading one first."""
+        return [self._share(each) for each in self._denominators]
 
     @property
     def bar(self) -> dict[Label, str]:
@@ -94,11 +102,90 @@ class Summary:
 
     @property
     def sentence(self) -> str:
-        """Every figure in one breath, for screen readers and notifications."""
-        ratio, detail = self.ratio
-        ratio = f"Positive to negative {ratio}" if self.figures.ratio else ratio
+        """Every figure in one line, for screen readers and notifications."""
+        ratio = f"Positive to negative {self.figures.ratio}" if self.figures.ratio else "No ratio"
         split = ", ".join(f"{v}% {label}" for label, v in (self.figures.split or {}).items())
-        return f"{'. '.join(self.shares)}. {ratio} ({detail}). Split: {split}."
+        return f"{'. '.join(self.shares)}. {ratio} ({self._pair}). Split: {split}."
+
+    # What the figures stand for: the whole, a random sample of it, or only a part.
+
+    @property
+    def coverage(self) -> str:
+        return self._out_of(self.tally.counts.labelled, self.tally.total)
+
+    @property
+    def is_a_warning(self) -> bool:
+        """Whether the figures are of a part, with no interval to say how far off they may be."""
+        return not self.tally.is_whole and not self.tally.interval()
+
+    @property
+    def basis(self) -> list[str]:
+        """What must be said wherever the figures go. Nothing, for a whole count."""
+        tally = self.tally
+        if tally.is_whole or not tally.counts.labelled:
+            return []
+        if not (sample := tally.sample) or not sample.size:
+            known = tally.total is not None
+            part = "A partial count, and no random sample" if known else "Perhaps a partial count"
+            return [f"{part}: {self.coverage} {_MAY_NOT_STAND}."]
+        return [*self._estimate(sample), *self._newer(sample), *self._outside(sample)]
+
+    @property
+    def brief_basis(self) -> str:
+        """The basis in a few words, for a row of a report or a line of progress."""
+        sample = self.tally.sample
+        if self.tally.is_whole or not self.tally.counts.labelled:
+            return ""
+        if sample and (interval := self.tally.interval()):
+            return f"random sample of {sample.size:,}: {interval} positive (95% interval)"
+        if sample and 0 < sample.size < sample.total:
+            return f"random sample of {sample.size:,}: too few for an interval"
+        return f"partial count: {_MAY_NOT_STAND}"
+
+    # The reasons.
+
+    def why(self, label: Label, most: int = MOST_REASONS) -> str:
+        """List the commonest reasons for a label, and what is left. Empty if it has none."""
+        reasons = [each for each in self.tally.reasons if each.label == label]
+        if not reasons:
+            return ""
+        parts = [f"{clipped(name, LONGEST_NAME)} {count:,}" for _, name, count in reasons[:most]]
+        if others := sum(each.replies for each in reasons[most:]):
+            parts.append(f"{others:,} for other reasons")
+        if unexplained := self.tally.counts[label] - sum(each.replies for each in reasons):
+            parts.append(f"{unexplained:,} with no reason yet")
+        return f"Why {label}: {' · '.join(parts)}"
+
+    def reasons(self, most: int = MOST_REASONS) -> list[str]:
+        """Return a line for each label that has reasons."""
+        return [line for label in EXPLAINED if (line := self.why(label, most))]
+
+    @property
+    def reason_notes(self) -> list[str]:
+        if not (self.tally.reasons and self.tally.interval()):
+            return []
+        either = ", in the sample or not" if self.tally.outside_sample.counted else ""
+        return [f"Reasons count the labelled {self.nouns[1]}{either}, and have no interval."]
+
+    def as_text(self, *source: str) -> str:
+        """Return text to paste anywhere. `source` says whose labels these are."""
+        if not self.tally.counts.counted:
+            return "\n".join([nothing_counted(self.tally.counts), *source])
+        figures = [self.sentence, f"Counts: {self.figures.counts}.", *self.notes, *self.basis]
+        return "\n".join([*figures, *self.reasons(), *self.reason_notes, *source, *LIMITS])
+
+    @property
+    def _denominators(self) -> list[Denominator]:
+        return sorted(Denominator, key=lambda each: each != self.lead)
+
+    @property
+    def _pair(self) -> str:
+        counts = self.figures.counts
+        if counts.negative:
+            return f"{counts.positive:,} : {counts.negative:,}"
+        if counts.positive:
+            return f"{counts.positive:,} positive and no negative replies to divide by"
+        return f"nothing to compare: only {_neutrals(counts)}"
 
     def _share(self, denominator: Denominator) -> str:
         counts, share = self.figures.counts, self.figures.share[denominator]
@@ -109,29 +196,56 @@ class Summary:
             f"({counts.positive:,} of {denominator.size(counts):,})"
         )
 
+    def _out_of(self, part: int, total: int | None) -> str:
+        if total is None:
+            return counted(part, *self.nouns)
+        return f"{part:,} of {counted(total, *self.nouns)}"
+
+    def _estimate(self, sample: Sample) -> list[str]:
+        drawn = f"A random sample of {self._out_of(sample.size, sample.total)}"
+        if sample.size == sample.total:
+            return [f"{drawn}: all that there were at the time. They {_MAY_NOT_STAND}."]
+        if sample.size < ENOUGH_SAMPLED:
+            return [
+                f"{drawn}. Under {ENOUGH_SAMPLED} there is no interval, and it {_MAY_NOT_STAND}."
+            ]
+        estimates = [
+            f"{interval} positive, of {DENOMINATOR_NAMES[each]}"
+            for each in self._denominators
+            if (interval := sample.interval(each))
+        ]
+        if not estimates:
+            return [f"{drawn}, all of them skipped. Other labels {_MAY_NOT_STAND}."]
+        these = f"{'those' if sample.newer else 'all'} {counted(sample.total, *self.nouns)}"
+        return [
+            f"{drawn}.",
+            f"95% interval: {'; '.join(estimates)}.",
+            f"The interval speaks of {these}, never of their readers.",
+        ]
+
+    def _newer(self, sample: Sample) -> list[str]:
+        newer = counted(sample.newer, f"{self.nouns[0]} is", f"{self.nouns[1]} are")
+        return [f"{newer} newer, and not covered by the sample."] if sample.newer else []
+
+    def _outside(self, sample: Sample) -> list[str]:
+        if not (outside := self.tally.counts.labelled - sample.size):
+            return []
+        labels = counted(outside, "label outside the sample is", "labels outside the sample are")
+        if self.tally.interval():
+            return [f"{labels} not in these figures: {self.tally.outside_sample}."]
+        return [f"{labels} in these figures too."]
+
 
 def nothing_counted(counts: Counts) -> str:
     skips = f": {counts.skip:,} skipped, and skips are in no total" if counts.skip else ""
     return f"Nothing is counted yet{skips}."
 
 
-def coverage(labelled: int, total: int | None, noun: str = "reply", nouns: str = "replies") -> str:
-    if total is None:
-        return counted(labelled, noun, nouns)
-    return f"{labelled:,} of {counted(total, noun, nouns)}"
+def edits(edited: int) -> list[str]:
+    replies = counted(edited, "reply was", "replies were")
+    note = f"{replies} edited after being labelled, and the earlier label still counts."
+    return [note] if edited else []
 
 
-def utc_time(moment: datetime) -> str:
-    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
-
-
-def plain_summary(counts: Counts, source: str, lead: Denominator = Denominator.ALL) -> str:
-    """Text to paste anywhere. `source` says whose labels these are."""
-    if not counts.counted:
-        return f"{nothing_counted(counts)}\n{source}"
-    summary = Summary(compute_ratio(counts), lead)
-    return "\n".join([summary.sentence, f"Counts: {counts}.", *summary.notes, source, *LIMITS])
-
-
-def _replies(number: int, kind: str) -> str:
-    return counted(number, f"{kind} reply", f"{kind} replies")
+def _neutrals(counts: Counts) -> str:
+    return counted(counts.neutral, "neutral reply", "neutral replies")

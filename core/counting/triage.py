@@ -1,8 +1,9 @@
 """Labelling a list of comments from anywhere, with progress kept on disk."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from itertools import chain, islice
+from contextlib import contextmanager, suppress
+from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import Literal
 
@@ -10,22 +11,24 @@ from pydantic import BaseModel, ValidationError
 
 from core.counting.comments import MAX_IN_A_FILE, Comment, digest, keys_of, require_few_enough
 from core.counting.labels import Counts, Label
-from core.counting.sample import Sample, random_order
+from core.counting.sample import longest_run, members, random_order
 from core.counting.saving import write_whole
 from core.counting.tally import Tally
 from core.errors import InputError, StorageError
 
 
 class _Saved(BaseModel):
-    """Labels by a digest of their comment, so they follow it and no text is kept."""
+    """The progress file. Labels are keyed by a digest of their comment, so no text is kept."""
 
     format: Literal[1] = 1
     labels: dict[str, Label] = {}
     samples: dict[str, int] = {}  # the size aimed at, by a digest of the part that was sampled
+    # For each such part, its comments' keys in batches: those that it began with, and later ones.
+    batches: dict[str, list[list[str]]] = {}
 
 
 class Triage:
-    """Positions are in the order of work: the list's own, or a random one for a sample."""
+    """A list being labelled. Positions are in the order of work, which for a sample is random."""
 
     def __init__(
         self,
@@ -56,7 +59,8 @@ class Triage:
         if sample is not None:
             with self._changing("The sample") as saved:
                 saved.samples[digest(part)] = sample
-        self.sample_size = min(self._saved.samples.get(digest(part), 0), len(given))
+        self._part = digest(part)
+        self.sample_size = min(self._saved.samples.get(self._part, 0), len(given))
         drawn = random_order(keys, self._path.stem) if self.sample_size else keys
         ranks = {key: rank for rank, key in enumerate(drawn)}
         self._order = sorted(range(len(given)), key=lambda at: ranks[keys[at]])
@@ -65,17 +69,30 @@ class Triage:
         self._history: list[tuple[int, Label | None]] = []
         self.comments = [given[at].text for at in self._order]
         self.labels = self._labels()
+        self._sort_by_arrival()
+        if self.sample_size and self._saved.labels and self._part not in self._saved.batches:
+            with suppress(StorageError), self._changing("The sample") as saved:  # one from 0.2.0
+                saved.batches = saved.batches | {self._part: [self._keys]}
+            self._sort_by_arrival()
 
     @property
     def tally(self) -> Tally:
-        sample = Sample.of(self.labels) if self.sample_size else None
+        sample = None
+        if self.sample_size:
+            oldest_first = [self.labels[position] for position in self._by_arrival]
+            sample = longest_run(oldest_first, self._arrivals, self._totals)
         return Tally(Counts.of(filter(None, self.labels)), len(self.labels), sample)
 
     def as_given(self) -> list[tuple[Label | None, bool]]:
-        """In the list's own order: each comment's label, and whether it is in the sample."""
-        size = sample.size if (sample := self.tally.sample) else 0
+        """Return each comment's label and whether it is in the sample, in the list's own order."""
+        sampled = members(sample, self._arrivals) if (sample := self.tally.sample) else set()
         positions = sorted(range(len(self._order)), key=self._order.__getitem__)
-        return [(self.labels[position], position < size) for position in positions]
+        return [(self.labels[each], self._arrivals[each] in sampled) for each in positions]
+
+    def newer(self) -> set[int]:
+        """Return the places, in the list's own order, of comments newer than the sample."""
+        total = sample.total if (sample := self.tally.sample) else len(self.labels)
+        return {self._order[position] for position in self._by_arrival[total:]}
 
     @property
     def overruled(self) -> int:
@@ -102,13 +119,23 @@ class Triage:
     def _labels(self) -> list[Label | None]:
         return list(map(self._saved.labels.get, self._keys, self._came_with))
 
+    def _sort_by_arrival(self) -> None:
+        """Work out which comments were there at each stage of the sampling."""
+        batches = self._saved.batches.get(self._part, [])
+        batch_of = {key: n for n, batch in reversed([*enumerate(batches)]) for key in batch}
+        stages = [batch_of.get(key, len(batches)) for key in self._keys]
+        self._by_arrival = sorted(range(len(stages)), key=stages.__getitem__)
+        self._arrivals = sorted(range(len(stages)), key=self._by_arrival.__getitem__)
+        self._unrecorded = [key for key in self._keys if key not in batch_of]
+        sizes = Counter(stages)
+        self._totals = set(accumulate(sizes[stage] for stage in range(len(batches) or 1)))
+
     def _load(self) -> _Saved:
         try:
             content = self._path.read_bytes()
             if content and content == self._written:  # parsing 20,000 labels would slow each key
-                return _Saved.model_construct(
-                    labels=dict(self._saved.labels), samples=dict(self._saved.samples)
-                )
+                labels, samples = dict(self._saved.labels), dict(self._saved.samples)
+                return self._saved.model_copy(update={"labels": labels, "samples": samples})
             return _Saved.model_validate_json(content)
         except FileNotFoundError:
             return _Saved()
@@ -119,12 +146,18 @@ class Triage:
             ) from None
 
     def _save(self, position: int, label: Label | None) -> None:
+        is_a_new_stage = bool(self.sample_size and self._unrecorded)
         with self._changing("The label") as saved:
+            if is_a_new_stage:
+                batches = [*saved.batches.get(self._part, []), self._unrecorded]
+                saved.batches = saved.batches | {self._part: batches}
             if label:
                 saved.labels[self._keys[position]] = label
             else:
                 saved.labels.pop(self._keys[position], None)
         self.labels = self._labels()
+        if is_a_new_stage:
+            self._sort_by_arrival()
 
     @contextmanager
     def _changing(self, what: str) -> Iterator[_Saved]:

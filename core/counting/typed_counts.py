@@ -20,7 +20,7 @@ _HOW = "Give all three in order, as in 60 30 10, or name them, as in positive=60
 def parse_counts(text: str) -> Counts:
     """Read positive, neutral and negative counts. An omitted count is 0."""
     parts = [part for part in _SEPARATOR.split(text) if part]
-    if any(part.lower() in _NAMES for part in parts):
+    if any(map(names_a_label, parts)):
         return _named(parts)
     if len(parts) < 3:
         parts = [piece for part in parts for piece in _split_at_commas(part, text)]
@@ -32,6 +32,10 @@ def parse_counts(text: str) -> Counts:
     if len(numbers) > 3:
         raise InputError(f"That is {len(numbers)} counts, and there are only three. {_HOW}")
     return Counts(*numbers)
+
+
+def names_a_label(word: str) -> bool:
+    return word.lower() in _NAMES
 
 
 def _split_at_commas(part: str, text: str) -> list[str]:

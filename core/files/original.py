@@ -6,15 +6,13 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from core.counting.comments import Comment, require_few_enough
-from core.counting.export import SAMPLED, Kept, Row, yes_or_no
+from core.counting.export import AFTER_SAMPLE, SAMPLED, Kept, Row, yes_or_no
 from core.counting.labels import Label
 from core.errors import InputError
 from core.files.header import FileTable, Header, folded
 from core.files.source import Choice, Notes
 from core.files.tables import as_label, as_text, as_written, converted
 from core.wording import counted, quoted
-
-AFTER_SAMPLE = "after_sample"  # the column that marks rows added since the sample was taken
 
 
 class _Column(NamedTuple):

@@ -7,13 +7,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from core.counting.export import SAMPLED, is_yes
+from core.counting.export import AFTER_SAMPLE, SAMPLED, is_yes
 from core.counting.groups import refuse_people
 from core.counting.labels import Label
 from core.errors import InputError
 from core.files.archive import open_zip
 from core.files.header import FileRow, FileTable, folded
-from core.files.original import AFTER_SAMPLE, Original
+from core.files.original import Original
 from core.files.slack_comments import Linker, add_comments
 from core.files.slack_export import Opener, SlackExport, holds_slack_messages
 from core.files.slack_posts import WORDLESS, ThreadListing, chosen_posts, threads_of
@@ -41,12 +41,6 @@ class LabelledRow(NamedTuple):
     is_sampled: bool
     reason: str = ""
     is_newer: bool = False  # whether it was added after the sample was taken
-
-
-class _Unexplained(NamedTuple):
-    group: str
-    label: Label | None
-    is_sampled: bool
 
 
 class LabelledText(NamedTuple):
@@ -84,9 +78,6 @@ class Files:
                 at = opened.header.position(self.choice.text)
                 for row in _filled(opened):
                     yield from self._if_written(converted(as_text, row, at))
-
-    def labels(self, by: str | None = None) -> Iterator[_Unexplained]:
-        return (_Unexplained(*row[:3]) for row in self.labelled_rows(by))
 
     def labelled_rows(self, by: str | None = None) -> Iterator[LabelledRow]:
         """Yield each row's label and reason, with its cell in the column `by`."""

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from core.counting.comments import Comment, digest, keys_of
 from core.counting.export import Row
-from core.counting.summary import utc_time
 from core.files.json_stream import Document
 from core.files.original import Original
 from core.files.slack_export import SlackExport
@@ -13,6 +12,7 @@ from core.files.slack_posts import WORDLESS, chosen_posts
 from core.files.source import Choice, Notes, Source
 from core.messages import is_by_a_person
 from core.text.markup import editable, escaped
+from core.wording import utc_time
 
 Linker = Callable[[str, str], str]  # makes a link from a thread's `ts` and a reply's
 

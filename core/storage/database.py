@@ -21,10 +21,11 @@ from core.storage.workers import Workers
 
 T = TypeVar("T")
 
-# Slack waits 3 seconds for an ack, and a failure must be told inside them.
-_LOCK_WAIT = 2.0
-_COMMIT_BY = 2.3
-_ANSWER_BY = 2.6
+# Slack waits 3 seconds for an ack, and a failure must be told inside them. The last second is for
+# the network, and for a busy machine that has many such failures to answer at once.
+_LOCK_WAIT = 1.4
+_COMMIT_BY = 1.6
+_ANSWER_BY = 1.9
 _CLOSE_BY = 0.5
 _PATIENT_LOCK_WAIT = 60
 _POSTGRES_CONNECTIONS = 4
@@ -195,7 +196,7 @@ def _went_unanswered(error: Exception) -> bool:
 
 
 def _cause(error: Exception) -> str:
-    """In our own words: a driver's message can hold addresses and values."""
+    """Describe the error in our own words, since a driver's can hold addresses and values."""
     if isinstance(error, TimeoutError):
         return "it did not answer in time"
     said = str(getattr(error, "orig", error)).lower()

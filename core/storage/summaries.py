@@ -1,4 +1,4 @@
-"""Where each rater's summary is posted, and who may post it now."""
+"""Where each rater's summary is posted, and a lock on its row while a replica posts it."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -6,48 +6,55 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from core.storage import rows
-from core.storage.rows import Rows, key, transaction
+from core.storage.rows import StorePart, key, transaction
 from core.storage.tables import SUMMARIES
 from core.threads import ThreadRef
 
 
-class Post(NamedTuple):
+class PostedSummary(NamedTuple):
     """`doubted_at` is when a post was last sent that Slack has neither confirmed nor refused."""
 
     message_ts: str | None = None
     doubted_at: datetime | None = None
 
 
-class Summaries(Rows):
+class SummaryStore(StorePart):
     @transaction
-    def claim_summary(
-        self, db: Connection, thread: ThreadRef, rater: str, holder: str, lease: timedelta
-    ) -> Post | None:
-        """Take or renew the sole right to post this summary. None while another holds it."""
+    def lock_summary(
+        self, db: Connection, thread: ThreadRef, rater: str, holder: str, timeout: timedelta
+    ) -> PostedSummary | None:
+        """Lock the summary's row. Return None if another holder renewed it within `timeout`."""
         now = rows.now()
-        free = SUMMARIES.c.holder.is_(None) | (SUMMARIES.c.touched_at < now - lease)
+        is_free = SUMMARIES.c.holder.is_(None) | (SUMMARIES.c.touched_at < now - timeout)
         held = {"holder": holder, "touched_at": now}
-        claim = (
+        lock = (
             self._insert(SUMMARIES)
             .values(**key(thread, rater=rater), **held)
-            .on_conflict_do_update(
-                index_elements=SUMMARIES.primary_key,
-                set_=held,
-                where=free | (SUMMARIES.c.holder == holder),
-            )
+            .on_conflict_do_update(index_elements=SUMMARIES.primary_key, set_=held, where=is_free)
         )
-        row = db.execute(claim.returning(*SUMMARIES.c[Post._fields])).first()
-        return Post(*row) if row else None
+        row = db.execute(lock.returning(*SUMMARIES.c[PostedSummary._fields])).first()
+        return PostedSummary(*row) if row else None
+
+    @transaction
+    def renew_summary_lock(
+        self, db: Connection, thread: ThreadRef, rater: str, holder: str
+    ) -> None:
+        summary = SUMMARIES.update().filter_by(**key(thread, rater=rater, holder=holder))
+        db.execute(summary.values(touched_at=rows.now()))
 
     @transaction
     def doubt_summary(self, db: Connection, thread: ThreadRef, rater: str) -> None:
-        """Before a post is sent, so that a crash too leaves it in doubt."""
+        """Record that a post is about to be sent, so that a crash leaves it in doubt too."""
         summary = SUMMARIES.update().filter_by(**key(thread, rater=rater))
         db.execute(summary.values(doubted_at=rows.now()))
 
     @transaction
-    def release_summary(
-        self, db: Connection, thread: ThreadRef, rater: str, holder: str, post: Post
+    def unlock_summary(
+        self, db: Connection, thread: ThreadRef, rater: str, holder: str, posted: PostedSummary
     ) -> None:
-        summary = SUMMARIES.update().filter_by(**key(thread, rater=rater, holder=holder))
-        db.execute(summary.values(holder=None, **post._asdict()))
+        """Store what was posted and release the lock. If nothing was, no row is left."""
+        held = key(thread, rater=rater, holder=holder)
+        if any(posted):
+            db.execute(SUMMARIES.update().filter_by(**held).values(holder=None, **posted._asdict()))
+        else:
+            db.execute(SUMMARIES.delete().filter_by(**held))

@@ -1,4 +1,4 @@
-"""The tables. Every row carries its workspace, and none carries text or a reply's author."""
+"""The tables. Every row carries its workspace, and none has a message's text or author."""
 
 from datetime import UTC, datetime
 
@@ -13,6 +13,7 @@ from sqlalchemy import (
     String,
     Table,
     TypeDecorator,
+    exists,
 )
 
 
@@ -49,16 +50,33 @@ LABELS = Table(
     # A flag and not a deletion: Slack can also hide old replies, and later show them again.
     Column("reply_deleted", Boolean, nullable=False),
     Column("version", BigInteger, nullable=False, server_default="0"),
+    Column("reason_id", _ID),
+    Column("reason_version", BigInteger, nullable=False, server_default="0"),
+    Column("repeated_at", BigInteger, nullable=False, server_default="0"),
     Index("labels_by_thread", "workspace", "channel", "thread_ts", "rater"),
     Index("labels_by_rater", "workspace", "rater", "labelled_at"),
     Index("labels_by_age", "labelled_at"),
+)
+
+# What a rater calls each of their reasons on a thread. `name` is the only typed text that is kept.
+REASONS = Table(
+    "reasons",
+    SCHEMA,
+    *_key("workspace", "rater", "channel", "thread_ts", "id"),
+    Column("name", _ID, nullable=False),
+    Column("named_at", UtcDateTime, nullable=False),
+)
+RATERS_THREAD = ("workspace", "channel", "thread_ts", "rater")
+REASON_IS_UNUSED = ~exists().where(
+    LABELS.c.reason_id == REASONS.c.id,
+    *(LABELS.c[name] == REASONS.c[name] for name in RATERS_THREAD),
 )
 
 # Where a rater's summary is posted, who is posting it now, and when a post went unanswered.
 SUMMARIES = Table(
     "summaries",
     SCHEMA,
-    *_key("workspace", "channel", "thread_ts", "rater"),
+    *_key(*RATERS_THREAD),
     Column("message_ts", _ID),
     Column("holder", _ID),
     Column("touched_at", UtcDateTime, nullable=False),
@@ -69,16 +87,17 @@ SUMMARIES = Table(
 SHARES = Table(
     "shares",
     SCHEMA,
-    *_key("workspace", "channel", "thread_ts", "rater"),
+    *_key(*RATERS_THREAD),
     Column("shared_at", UtcDateTime, nullable=False),
 )
 
-# A rater's choice to take a thread's replies in a random order.
+# A rater's choice to take a thread's replies in a random order, from their first label in it.
 SAMPLES = Table(
     "samples",
     SCHEMA,
-    *_key("workspace", "channel", "thread_ts", "rater"),
+    *_key(*RATERS_THREAD),
     Column("chosen_at", UtcDateTime, nullable=False),
+    Column("newest_reply_ts", _ID),  # at that time. Release 0.2.0 did not record it
 )
 
 # A workspace that removed the app or revoked its token, and has not come back.
@@ -90,6 +109,7 @@ DEPARTURES = Table(
 # moving all go by this list.
 DATED_BY = {
     LABELS: LABELS.c.labelled_at,
+    REASONS: REASONS.c.named_at,
     SUMMARIES: SUMMARIES.c.touched_at,
     SHARES: SHARES.c.shared_at,
     SAMPLES: SAMPLES.c.chosen_at,

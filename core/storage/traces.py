@@ -1,4 +1,4 @@
-"""What SQLite keeps of deleted rows, even with `secure_delete` on."""
+"""Erasing the copies of deleted rows that SQLite keeps, even with `secure_delete` on."""
 
 import asyncio
 from contextlib import suppress
@@ -15,14 +15,14 @@ _TRIES = 5
 
 
 async def rebuild(database: Database) -> None:
-    """A page that was once split can hold stale copies of its rows, which only this removes."""
+    """VACUUM a small database, since a page that was once split can hold stale copies of rows."""
     if database.file and database.file.stat().st_size <= _MOST_BYTES_TO_REBUILD:
         with suppress(StorageError):  # no room, or locked: the rows are deleted all the same
             await database.run(lambda db: db.exec_driver_sql("VACUUM").close(), patient=True)
 
 
 async def empty_log(database: Database) -> None:
-    """A long reader, such as a backup, prevents it. Then it falls to the next call."""
+    """Truncate the write-ahead log. A long reader, such as a backup, defers it to the next call."""
     for _ in range(_TRIES if database.is_sqlite else 0):
         if await database.run(_truncate_log, patient=True):
             return

@@ -10,21 +10,29 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Delete, Select, Table, func, select, tuple_
 
 from core.storage import rows, traces
-from core.storage.rows import Rows, key, transaction
-from core.storage.tables import DATED_BY, DEPARTURES, LABELS, SUMMARIES
+from core.storage.rows import StorePart, key, transaction
+from core.storage.tables import (
+    DATED_BY,
+    DEPARTURES,
+    LABELS,
+    RATERS_THREAD,
+    REASON_IS_UNUSED,
+    REASONS,
+    SUMMARIES,
+)
 from core.threads import ThreadRef
 
 BATCH = 1_000
 
 
 class Moved(NamedTuple):
-    """`clashes` of the `labels` met one that the same rater had given there. The later stands."""
+    """How many labels moved, and how many of those met one by the same rater on the same reply."""
 
     labels: int
     clashes: int
 
 
-class Upkeep(Rows):
+class Upkeep(StorePart):
     async def forget(
         self,
         *,
@@ -62,7 +70,7 @@ class Upkeep(Rows):
 
     @transaction
     def note_departure(self, db: Connection, workspace: str) -> None:
-        """A second notice does not change when the workspace left."""
+        """Record that the workspace removed the app. A second notice does not change when."""
         departure = self._insert(DEPARTURES).values(workspace=workspace, left_at=rows.now())
         db.execute(departure.on_conflict_do_nothing())
 
@@ -71,14 +79,20 @@ class Upkeep(Rows):
         await self.database.run(lambda db: db.execute(departure).rowcount, patient=True)
 
     async def departures(self) -> dict[str, datetime]:
-        """When each workspace left, of those whose rows are still here."""
+        """Return when each workspace left, for those whose rows are still here."""
         every = DEPARTURES.select()
         return dict(await self.database.run(lambda db: db.execute(every).all(), patient=True))
 
     async def _delete(self, doomed: dict[Table, Select[Any]]) -> int:
         def batch(table: Table, db: Connection) -> int:
-            return db.execute(_deleting_a_batch(table, doomed[table])).rowcount
+            deleting = _deleting_a_batch(table, doomed[table])
+            gone = db.execute(deleting.returning(*table.c[RATERS_THREAD])).all()
+            if gone and table is LABELS:  # names go with their labels, however new the names are
+                on_those_threads = tuple_(*REASONS.c[RATERS_THREAD]).in_(set(map(tuple, gone)))
+                db.execute(REASONS.delete().where(on_those_threads, REASON_IS_UNUSED))
+            return len(gone)
 
+        doomed[REASONS] = doomed[REASONS].where(REASON_IS_UNUSED)
         deleted = {table: await self._in_batches(partial(batch, table)) for table in doomed}
         if any(deleted.values()):
             await traces.rebuild(self.database)
@@ -110,7 +124,7 @@ class Upkeep(Rows):
 
 
 def _deleting_a_batch(table: Table, among: Select[Any]) -> Delete:
-    """Locking makes PostgreSQL look again at a row that changed while it waited."""
+    """Build a DELETE for one batch. The lock makes PostgreSQL recheck a row that has changed."""
     some = among.with_only_columns(*table.primary_key).limit(BATCH).with_for_update()
     return table.delete().where(tuple_(*table.primary_key).in_(some.correlate(None)))
 
@@ -122,6 +136,6 @@ def _clashes(workspace: str, to: str, db: Connection) -> int:
 
 
 def _rank(table: Table, row: Any) -> list[ColumnElement[Any]]:
-    """Of two rows with one key, the later stands, and a posted summary beats one that is not."""
+    """Rank two rows with one key: the later wins, and a posted summary beats an unposted one."""
     dated = row[DATED_BY[table].name]
     return [row.message_ts.is_not(None), dated] if table is SUMMARIES else [dated]

@@ -84,6 +84,10 @@ async def test_a_schema_0002_sample_keeps_its_interval_and_its_order(stand_in):
         assert "random sample of 25 of 60 replies" in card and "45.0–73.3%" in card
         assert "Reply 26 of 60" in words(await ana.press("resume_triage"))
         assert "Comment number 44." in words(await ana.press("triage_back"))
+        for _ in range(10):
+            post(GENERAL, "UCY", "A late reply", THREAD)
+        card = words(await ana.run("/ratio"))
+        assert "45.0–73.3%" in card and "10 replies are newer" in card
 
 
 def test_an_export_with_a_sample_reads_back(tonecheck):

@@ -1,48 +1,41 @@
 """What the controls for labelling carry. Aliases read the values that 0.1 drew."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Self
 
-from pydantic import AliasChoices, AliasPath, BeforeValidator, Field
+from pydantic import AliasChoices, AliasPath, BeforeValidator, Field, PlainSerializer
 
 from bot.views.state import OnThread, State
-from core.counting.ratings import Change
+from core.counting.ratings import Change, Rating
 
 _UNDO_DEPTH = 20  # as many changes as a dialog's metadata holds
 
 
 def _from_step(change: Any) -> Any:
-    """0.1 carried a step, with no version and no date."""
+    """Read a change as release 0.1 carried it, with no version and no date."""
     if not isinstance(change, dict):
         return change
     replaced = change.get("replaced") and [*change["replaced"], datetime.now(UTC)]
     return change["reply"], change["given"][0], 0, replaced
 
 
-CarriedChange = Annotated[Change, BeforeValidator(_from_step)]
+def _shortened(change: Change) -> tuple[Any, ...]:
+    """Leave out the replaced rating's times of later clicks, which Undo does not need."""
+    needed = Rating._fields.index("reason_id") + 1
+    return *change[:3], change.replaced and change.replaced[:needed]
 
 
-class Press(NamedTuple):
-    """`at` is by Slack's clock, in microseconds."""
-
-    action: str
-    at: int | None
+CarriedChange = Annotated[Change, BeforeValidator(_from_step), PlainSerializer(_shortened)]
 
 
-class Guarded(State):
-    """`pressed` is when this button was pressed, if that press is what redrew it."""
-
-    pressed: int | None = None
-
-
-class UndoState(OnThread, Guarded):
+class UndoState(OnThread):
     """`opening` is the start of the reply, for a card to name it by."""
 
     opening: str = ""
     change: CarriedChange | None = Field(None, validation_alias=AliasChoices("change", "step"))
 
 
-class ReplyState(OnThread, Guarded):
+class ReplyState(OnThread):
     """The reply that a button labels or goes to, as drawn, so a late click is still right."""
 
     reply: str | None = Field(
@@ -51,14 +44,15 @@ class ReplyState(OnThread, Guarded):
     edited_ts: str | None = Field(
         None, validation_alias=AliasChoices("edited_ts", AliasPath("step", "given", 1))
     )
+    sampling_up_to: str | None = None  # in a sample: the newest reply that the dialog knew of
 
 
-class SharingState(OnThread, Guarded):
+class SharingState(OnThread):
     share: bool
 
 
-class ForgetState(OnThread, Guarded):
-    """What the question was about. From 0.1, it is any number of the labels that 0.1 stored."""
+class ForgetState(OnThread):
+    """The labels that the question was about. A card from 0.1 means all those that 0.1 stored."""
 
     labels: int | None = None
     version: int = 0
@@ -68,10 +62,11 @@ class ForgetState(OnThread, Guarded):
 
 
 class TriageState(State):
-    """`shuffled` says that the dialog goes in the sample's order."""
+    """The labelling dialog's metadata: the changes that Undo can take back, and its order."""
 
     history: tuple[CarriedChange, ...] = ()
-    shuffled: bool = False
+    shuffled: bool = False  # go in the sample's order, if the rater has a sample
+    starts_sample: bool = False  # go in that order even before their first label in it
 
     def after(self, change: Change) -> Self:
         return self.model_copy(update={"history": (*self.history, change)[-_UNDO_DEPTH:]})

@@ -21,13 +21,17 @@ class RatioState(OnThread):
 
     @classmethod
     def of_card(cls, action: dict[str, Any], inputs: dict[str, Any]) -> Self:
-        """The radio pair is asked first: a button can be pressed before the card is redrawn."""
+        """Read the state from the radio pair first: it can change before the card is redrawn."""
         radio = inputs.get(BlockId.DENOMINATOR, {}).get(Action.SET_DENOMINATOR, {})
         return cls.unpack((radio.get("selected_option") or action)["value"])
 
 
 class ReportState(State):
+    """A report's threads, the month that was asked for, and how many threads did not fit."""
+
     threads: tuple[tuple[str, str], ...]
+    period: str = ""
+    left_out: int = 0
 
     def refs(self, workspace: str) -> list[ThreadRef]:
         return [ThreadRef(workspace, *thread) for thread in self.threads]

@@ -3,7 +3,7 @@
 import logging
 import threading
 
-from core.counting.table import Table
+from core.counting.report import Report
 from core.errors import InputError
 
 MOST_ROWS = 40
@@ -11,14 +11,14 @@ MOST_ROWS = 40
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's fonts and settings are shared
 
 
-def draw(table: Table) -> bytes:
-    """A PNG for a slide. It takes about a second, and any thread may ask."""
-    if len(table.entries) > MOST_ROWS:
+def draw(report: Report) -> bytes:
+    """Draw a PNG for a slide. It takes about a second, and any thread may ask."""
+    if len(report.rows) > MOST_ROWS:
         raise InputError(
-            f"A picture holds {MOST_ROWS} rows at most, and this has {len(table.entries):,}."
+            f"A picture holds {MOST_ROWS} rows at most, and this has {len(report.rows):,}."
         )
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # its news of caches and font weights
     with _ONE_AT_A_TIME:
         from core.counting.chart.slide import png
 
-        return png(table)
+        return png(report)

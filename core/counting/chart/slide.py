@@ -1,19 +1,19 @@
-"""The picture's layout: a stacked bar a row, its counts beside it, and the limits below."""
+"""The picture's layout: a stacked bar a row, with its counts and reasons, and the limits below."""
 
 import gc
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from matplotlib import style
 
 from core.counting.chart.canvas import GREY, INK, Canvas
 from core.counting.chart.lettering import lettered
-from core.counting.figures import compute_ratio
-from core.counting.labels import COUNTED, Counts, Label
-from core.counting.summary import LIMITS
-from core.counting.table import TOO_SMALL, Entry, Table
+from core.counting.labels import COUNTED, Label
+from core.counting.reasons import LONGEST_NAME
+from core.counting.report import REASONS_A_ROW, TOO_SMALL, Report, ReportRow
+from core.counting.summary import EXPLAINED, LIMITS, Summary
 from core.counting.tally import Tally
-from core.wording import listed
+from core.wording import clipped, listed
 
 
 class _Fill(NamedTuple):
@@ -40,11 +40,13 @@ _RATIO, _BASIS = 1455, 1545
 _FOOTER_LINE = 25
 _SMALLEST_SHARE = 12  # a part too narrow for that has only its count
 _LOWEST_ROW, _ROOMY_ROW, _TALLEST_ROW = 35, 135, 400
+_REASON_LINE, _REASON_BAR, _MOST_REASON_BARS = 33, 50, 7
+_ROW_ABOVE_REASON_BARS = 270
 
 
-def png(table: Table) -> bytes:
+def png(report: Report) -> bytes:
     with style.context("default"):  # whatever the machine's matplotlibrc says
-        picture = _Slide(table).png()
+        picture = _Slide(report).png()
     gc.collect()  # a figure is full of cycles, which would keep its pixels and its text in memory
     return picture
 
@@ -55,6 +57,7 @@ class _Band:
 
     top: float
     height: float
+    is_shared: bool = False  # whether a low row leaves its lower half to a line of reasons
 
     @property
     def is_roomy(self) -> bool:
@@ -70,51 +73,68 @@ class _Band:
 
     @property
     def bar_height(self) -> float:
-        return min(0.38 * self.height, 130) if self.is_roomy else min(0.68 * self.height, 54)
+        if self.is_roomy:
+            return min(0.38 * self.height, 130)
+        return min((0.46 if self.is_shared else 0.68) * self.height, 54)
 
     @property
-    def middle(self) -> float:
+    def centre(self) -> float:
         return self.top + self.height / 2 + (1.3 * self.size if self.is_roomy else 0)
 
     @property
+    def middle(self) -> float:
+        """The line that the bar and the counts stand on."""
+        return self.centre - (0.19 * self.height if self.is_shared else 0)
+
+    @property
     def title_middle(self) -> float:
-        return self.middle - (self.bar_height / 2 + 1.5 * self.size if self.is_roomy else 0)
+        return self.centre - (self.bar_height / 2 + 1.5 * self.size if self.is_roomy else 0)
 
 
 class _Slide:
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        texts, families, left_out = lettered(
-            [table.title, table.source, *(entry.title for entry in table.entries)]
-        )
-        self._title, self._source, *self._titles = texts
-        self._footer = [*table.warnings, *table.notes, " ".join(LIMITS)]
-        if left_out:
-            self._titles = [f"{n}. {title}" for n, title in enumerate(self._titles, 1)]
-            self._footer.insert(0, _NO_FONT.format(listed(left_out)))
+    def __init__(self, report: Report) -> None:
+        self._report, families = _drawable(report)
+        self._footer = [*self._report.warnings, *report.notes, " ".join(LIMITS)]
         around = _TOP + _FOOTER_LINE * (len(self._footer) + 2)
-        rows = max(len(table.entries), 1)
-        self._row_height = min(max((_HEIGHT - around) / rows, _LOWEST_ROW), _TALLEST_ROW)
+        rows = max(len(report.rows), 1)
+        tallies = [row.tally for row in self._report.rows if row.tally]
+        lines = max((len(report.summary(tally).reasons()) for tally in tallies), default=0)
+        self._has_reason_bars = bool(lines) and rows == 1
+        tallest = _HEIGHT if self._has_reason_bars else _TALLEST_ROW
+        self._row_height = min(max((_HEIGHT - around) / rows, _LOWEST_ROW), tallest)
+        # As many lines of reasons as leave a roomy row. A lower row shares its height with one.
+        self._reason_lines = min(lines, max(int(self._row_height - _ROOMY_ROW) // _REASON_LINE, 0))
+        self._has_low_reasons = bool(lines) and not self._reason_lines
         self._height = round(around + rows * self._row_height)
         self._canvas = Canvas(_WIDTH, self._height, families)
 
     def png(self) -> bytes:
         self._heading()
-        entries = self._table.entries
-        bands = [_Band(_TOP + n * self._row_height, self._row_height) for n in range(len(entries))]
-        rows = list(zip(bands, self._titles, entries, strict=True))
-        widest = max((self._name(*row) for row in rows), default=0)
-        for band, _, entry in rows:
-            self._row(band, _LEFT if band.is_roomy else _LEFT + widest + _GUTTER, entry)
+        rows = [(self._band(number, row), row) for number, row in enumerate(self._report.rows)]
+        widest = max((self._name(*each) for each in rows), default=0)
+        for number, (band, row) in enumerate(rows, 1):
+            self._row(band, _LEFT if band.is_roomy else _LEFT + widest + _GUTTER, row)
+            bottom = _TOP + number * self._row_height
+            self._canvas.paint(_LEFT, bottom, _RIGHT - _LEFT, 1, color=_RULE)
         for number, line in enumerate(reversed(self._footer)):
             y = self._height - _FOOTER_LINE * (number + 1.6)
             self._canvas.write(_LEFT, y, line, 18, colour=GREY, room=_RIGHT - _LEFT)
         return self._canvas.png()
 
+    def _band(self, number: int, row: ReportRow) -> _Band:
+        top = _TOP + number * self._row_height
+        if self._has_reason_bars:
+            return _Band(top, _ROW_ABOVE_REASON_BARS)
+        if self._has_low_reasons:
+            height = min(self._row_height, _ROOMY_ROW - 1)
+            has_reasons = bool(row.tally and row.tally.reasons)
+            return _Band(top + (self._row_height - height) / 2, height, is_shared=has_reasons)
+        return _Band(top, self._row_height - self._reason_lines * _REASON_LINE)
+
     def _heading(self) -> None:
         canvas, y = self._canvas, _TOP - 20
-        canvas.write(_LEFT, 72, self._title, 44, bold=True, room=_RIGHT - _LEFT)
-        canvas.write(_LEFT, 124, self._source, 23, colour=GREY, room=_RIGHT - _LEFT)
+        canvas.write(_LEFT, 72, self._report.title, 44, bold=True, room=_RIGHT - _LEFT)
+        canvas.write(_LEFT, 124, self._report.source, 23, colour=GREY, room=_RIGHT - _LEFT)
         for label, x in _COLUMNS.items():
             self._fill(label, x - 38, y - 28, 76, 24)
             canvas.write(x, y, label.capitalize(), 19, align="center")
@@ -122,28 +142,32 @@ class _Slide:
         canvas.write(_BASIS, y, "Basis", 19)
         canvas.paint(_LEFT, _TOP, _RIGHT - _LEFT, 2, color=INK)
 
-    def _name(self, band: _Band, title: str, entry: Entry) -> float:
-        """Returns the width that it took. Short names leave more for the bars."""
-        canvas, y, detail = self._canvas, band.title_middle, self._table.detail(entry)
+    def _name(self, band: _Band, row: ReportRow) -> float:
+        """Write a row's title, and return its width. Short titles leave more room for the bars."""
+        canvas, y, detail = self._canvas, band.title_middle, self._report.detail(row)
         room = _RIGHT - _LEFT if band.is_roomy else _WIDEST_NAME
         lift = 0.58 * band.size if detail else 0
-        canvas.write(_LEFT, y - lift, title, band.size, bold=band.is_roomy, room=room)
+        canvas.write(_LEFT, y - lift, row.title, band.size, bold=band.is_roomy, room=room)
         canvas.write(_LEFT, y + lift, detail, band.small, colour=GREY, room=room)
-        return min(max(canvas.width(title, band.size), canvas.width(detail, band.small)), room)
+        return min(max(canvas.width(row.title, band.size), canvas.width(detail, band.small)), room)
 
-    def _row(self, band: _Band, start: float, entry: Entry) -> None:
+    def _row(self, band: _Band, start: float, row: ReportRow) -> None:
         canvas = self._canvas
-        if entry.tally and entry.tally.counts.counted:
-            self._bar(band, start, entry.tally.counts)
-            self._figures(band, entry.tally)
+        if row.tally and row.tally.counts.counted:
+            summary = self._report.summary(row.tally)
+            self._bar(band, start, summary)
+            self._figures(band, summary)
+            if self._has_reason_bars:
+                self._reason_bars(band.top + band.height, row.tally)
+            else:
+                self._reason_text(band, start, summary)
         else:
-            nothing = "Nothing is counted" if entry.tally else TOO_SMALL
+            nothing = "Nothing is counted" if row.tally else TOO_SMALL
             canvas.write(start, band.middle, nothing, band.small, colour=GREY)
-        canvas.paint(_LEFT, band.top + band.height, _RIGHT - _LEFT, 1, color=_RULE)
 
-    def _bar(self, band: _Band, x: float, counts: Counts) -> None:
-        canvas, length = self._canvas, _BAR_END - x
-        for label, share in (compute_ratio(counts).split or {}).items():
+    def _bar(self, band: _Band, x: float, summary: Summary) -> None:
+        canvas, length, counts = self._canvas, _BAR_END - x, summary.figures.counts
+        for label, share in (summary.figures.split or {}).items():
             if not counts[label]:
                 continue
             width, text, fill = length * counts[label] / counts.counted, f"{share}%", _FILLS[label]
@@ -151,21 +175,63 @@ class _Slide:
             size = min(0.88 * band.size, 16 * (width - 12) / canvas.width(text, 16, bold=True))
             if size >= _SMALLEST_SHARE:
                 centre, plate = x + width / 2 - 1, canvas.width(text, size, bold=True) + 6
-                canvas.paint(centre - plate / 2, band.middle, plate, 1.25 * size, color=fill.colour)
+                tall = min(1.25 * size, band.bar_height)
+                canvas.paint(centre - plate / 2, band.middle, plate, tall, color=fill.colour)
                 canvas.write(
                     centre, band.middle, text, size, colour=fill.ink, bold=True, align="center"
                 )
             x += max(width, 4)
 
-    def _figures(self, band: _Band, tally: Tally) -> None:
-        canvas, y = self._canvas, band.middle
+    def _figures(self, band: _Band, summary: Summary) -> None:
+        canvas, y = self._canvas, band.centre
         for label in COUNTED:
-            self._centred(_COLUMNS[label], band, f"{tally.counts[label]:,}", 90)
-        self._centred(_RATIO, band, compute_ratio(tally.counts).ratio or "none", 130, bold=True)
-        kind, _, detail = (self._table.scope(tally).brief or "full count").partition(": ")
+            self._centred(_COLUMNS[label], band, f"{summary.figures.counts[label]:,}", 90)
+        self._centred(_RATIO, band, summary.figures.ratio or "none", 130, bold=True)
+        kind, _, detail = (summary.brief_basis or "full count").partition(": ")
         lift, size = 0.6 * band.small if detail else 0, min(band.small, 17)
         canvas.write(_BASIS, y - lift, kind.capitalize(), band.small)
         canvas.write(_BASIS, y + lift, detail, size, colour=GREY)
+
+    def _reason_text(self, band: _Band, x: float, summary: Summary) -> None:
+        """Write as many of the commonest reasons under the bar as fit."""
+        size, end = (22, _RIGHT) if band.is_roomy else (band.small, _BASIS - _GUTTER)
+        for most in range(REASONS_A_ROW, 0, -1):
+            lines = summary.reasons(most)
+            if len(lines) > self._reason_lines:
+                lines = ["     ".join(lines)]
+            if all(self._canvas.width(line, size) <= end - x for line in lines):
+                break
+        first = band.middle + band.bar_height / 2 + (1.2 if band.is_roomy else 0.72) * size
+        for number, line in enumerate(lines):
+            self._canvas.write(x, first + number * _REASON_LINE, line, size, room=end - x)
+
+    def _reason_bars(self, top: float, tally: Tally) -> None:
+        """Chart the reasons of a report's only row: a column for each label, all on one scale."""
+        canvas = self._canvas
+        columns = {label: bars for label in EXPLAINED if (bars := _bars_for(label, tally))}
+        width = (_RIGHT - _LEFT) / len(columns)
+        size = 28 - 4 * (len(columns) - 1)
+        longest = max(count for bars in columns.values() for _, count, _ in bars)
+        names = (canvas.width(name, size) for bars in columns.values() for name, _, _ in bars)
+        name_room = min(max(names), 0.62 * width)
+        scale = (
+            width - name_room - _GUTTER - canvas.width(f"{longest:,}", size, True) - 60
+        ) / longest
+        step = min(
+            _REASON_BAR, (self._row_height - _ROW_ABOVE_REASON_BARS) / (_MOST_REASON_BARS + 2.5)
+        )
+        for column, (label, bars) in enumerate(columns.items()):
+            x = _LEFT + column * width
+            canvas.write(x, top + 0.4 * step, f"Why {label}", 30, bold=True)
+            for number, (name, count, is_named) in enumerate(bars):
+                y, start = top + (number + 1.6) * step, x + name_room + _GUTTER
+                canvas.write(x, y, name, size, colour=INK if is_named else GREY, room=name_room)
+                length = max(count * scale, 2)
+                if is_named:
+                    self._fill(label, start, y, length, 0.7 * step)
+                else:
+                    canvas.paint(start, y, length, 0.25 * step, color=_RULE)
+                canvas.write(start + length + 12, y, f"{count:,}", size, bold=is_named)
 
     def _centred(self, x: float, band: _Band, text: str, room: float, bold: bool = False) -> None:
         """A figure is never cut short, only made smaller."""
@@ -177,3 +243,40 @@ class _Slide:
         self._canvas.paint(
             x, y, width, height, facecolor=colour, hatch=hatch, hatchcolor=hatch_colour
         )
+
+
+def _bars_for(label: Label, tally: Tally) -> list[tuple[str, int, bool]]:
+    """Return each bar's text and count, and whether it is one named reason."""
+    reasons = [each for each in tally.reasons if each.label == label]
+    most = _MOST_REASON_BARS - (len(reasons) > _MOST_REASON_BARS)
+    rest = {
+        "other reasons": sum(each.replies for each in reasons[most:]),
+        "no reason yet": tally.counts[label] - sum(each.replies for each in reasons),
+    }
+    bars = [(name, count, True) for _, name, count in reasons[:most]]
+    return bars and bars + [(text, count, False) for text, count in rest.items() if count]
+
+
+def _drawable(report: Report) -> tuple[Report, list[str]]:
+    """Return the report in words that this machine's fonts can draw, and those fonts."""
+    titles = [report.title, report.source, *(row.title for row in report.rows)]
+    reasons = (each for row in report.rows if row.tally for each in _commonest(row.tally))
+    names = list(dict.fromkeys(reasons))
+    texts, families, left_out = lettered([*titles, *(clipped(n, LONGEST_NAME) for n in names)])
+    title, source, *row_titles = texts[: len(titles)]
+    drawn = dict(zip(names, texts[len(titles) :], strict=True))
+    rows = []
+    for number, (row, text) in enumerate(zip(report.rows, row_titles, strict=True), 1):
+        tally = row.tally and replace(
+            row.tally,
+            reasons=tuple(r._replace(reason=drawn.get(r.reason, "")) for r in row.tally.reasons),
+        )
+        rows.append(replace(row, title=f"{number}. {text}" if left_out else text, tally=tally))
+    warnings = [_NO_FONT.format(listed(left_out))] if left_out else []
+    return Report(title, rows, source, [*warnings, *report.warnings], report.nouns), families
+
+
+def _commonest(tally: Tally) -> list[str]:
+    """Return the names that could be drawn. A file's column may hold thousands more."""
+    by_label = ([each.reason for each in tally.reasons if each.label == label] for label in COUNTED)
+    return [name for names in by_label for name in names[:_MOST_REASON_BARS]]

@@ -1,6 +1,7 @@
 import pytest
 
 from bot.demo.person import SimulatedPerson
+from bot.services import reports
 from tests.harness import controls, words
 
 
@@ -81,3 +82,45 @@ async def test_controls_stay_in_place_from_the_first_reply_to_the_ratio(slack):
     await slack.ana.press("triage_positive")
     assert top_controls(await slack.ana.press("triage_positive")) == first[:1]
     assert top_controls(await slack.ana.press("post_summary")) == first[:1]
+
+
+async def test_a_double_click_presses_nothing_that_its_first_half_drew(stand_in, replicas):
+    thread = stand_in.thread(2)
+    await stand_in.ana.use("message_menu", thread.channel, thread.ts)
+    await press(stand_in, "menu_label_thread", 0)
+    replicas()
+    assert "0 of 2 labelled" in words(await press(stand_in, "triage_negative", 0.3))
+    await press(stand_in, "triage_stop", 1)
+    await press(stand_in, "resume_triage", 2)
+    assert "0 of 2 labelled" in words(await press(stand_in, "triage_skip", 2.3))
+    await press(stand_in, "triage_positive", 3)
+    await press(stand_in, "triage_positive", 4)
+    await press(stand_in, "post_summary", 4.3)
+    stand_in.ana.close_dialog()
+    await stand_in.ana.label(thread, "+")
+    await press(stand_in, "show_ratio", 5)
+    await press(stand_in, "post_summary", 5.3)
+    assert not stand_in.posted()
+    await press(stand_in, "post_summary", 5.4)
+    assert stand_in.posted()
+
+
+async def test_a_double_click_on_an_export_sends_it_once(slack, monkeypatch):
+    monkeypatch.setattr(reports, "draw", lambda report: b"A picture")
+    await slack.ana.label(slack.thread(1), "+")
+    for command, action, files in (
+        ("/ratio", "export_csv", 1),
+        ("/ratio report", "export_report", 2),
+    ):
+        card = await slack.ana.run(command)
+        slack.workspace.files.clear()
+        for at, exports in ((0, 1), (0.2, 1), (1, 2)):
+            await press(slack, action, at, card)
+            assert len(slack.workspace.files) == files * exports
+
+
+async def test_the_last_of_three_quick_clicks_wins_when_the_second_arrives_last(slack):
+    dialog = await slack.ana.triage(slack.thread(2))
+    for label, at in (("positive", 0), ("positive", 0.3), ("negative", 0.2)):
+        await press(slack, f"triage_{label}", at, dialog)
+    assert "100.0% positive" in words(await slack.ana.run("/ratio"))

@@ -49,7 +49,7 @@ async def test_a_sample_is_marked_and_reads_back_with_its_interval(slack, tonech
     marks = dict(zip(thread.replies, (row["sampled"] for row in rows), strict=True))
     assert [marks[ts] for ts in order] == ["yes"] * 55 + ["no"] * 45
     [figures] = tonecheck("ratio", "--json", "--file", path).records
-    assert figures["estimate"]["of_all"] == [83.0, 94.3] and figures["counts"]["negative"] == 6
+    assert figures["estimate"]["of_all"] == [83.0, 94.3] and figures["ratio"] == "9 : 1"
 
 
 async def test_text_is_as_a_reader_saw_it_and_names_no_author(slack):

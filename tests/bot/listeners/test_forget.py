@@ -1,3 +1,4 @@
+from tests.bot.listeners.labelled import give_labels
 from tests.harness import words
 
 
@@ -30,3 +31,18 @@ async def test_an_old_question_deletes_no_more_than_it_asked_about(slack):
     assert "Delete your 6 labels" in words(again) and await labels(slack) == 6
     await slack.ana.press("confirm_forget", again)
     assert await labels(slack) == 0
+
+
+async def test_a_label_given_while_the_deletion_starts_is_kept(slack, monkeypatch):
+    store, thread = slack.bots[0].store, slack.thread(2)
+    await give_labels(slack, thread, "+")
+    await slack.ana.run("/ratio forget")
+    forget = store.forget
+
+    async def label_and_then_forget(**which):
+        await give_labels(slack, thread, "-", thread.replies[1:])
+        return await forget(**which)
+
+    monkeypatch.setattr(store, "forget", label_and_then_forget)
+    assert "Deleted 1 label." in words(await slack.ana.press("confirm_forget"))
+    assert await labels(slack) == 1

@@ -1,8 +1,7 @@
 import asyncio
 
-from core.counting.labels import Label
-from core.counting.ratings import Click
-from core.threads import ThreadRef
+import pytest
+
 from tests.harness import GENERAL, controls, live_markup, words
 
 
@@ -80,9 +79,13 @@ async def test_a_persons_reply_through_an_app_takes_a_label(slack):
     assert "1 of 1 reply" in words(await slack.ana.run("/ratio"))
 
 
-async def test_labels_that_share_a_commit_are_each_counted_as_they_came(slack):
-    give, thread = slack.bots[0].labelling.give, ThreadRef("T1", GENERAL, "1.0")
-    clicks = [(f"U{n % 2}", Click(f"1.{n + 1}", Label.POSITIVE)) for n in range(120)]
-    saved = await asyncio.gather(*(give(thread, *each) for each in clicks))
-    assert [each.change.reply_ts for each in saved] == [click.reply_ts for _, click in clicks]
-    assert [each.counts.positive for each in saved] == [n // 2 + 1 for n in range(120)]
+@pytest.mark.logs(errors=[OverflowError])
+async def test_a_malformed_label_fails_alone(slack):
+    thread = slack.thread(20)
+    slack.ben.clock = lambda: 1e30
+    clicks = [slack.ana.shortcut(GENERAL, ts, "label_positive") for ts in thread.replies]
+    clicks.insert(10, slack.ben.shortcut(GENERAL, thread.replies[0], "label_positive"))
+    await asyncio.gather(*clicks)
+    await slack.settle()
+    assert "that failed" in words(slack.ben.card)
+    assert "20 of 20 replies" in words(await slack.ana.run("/ratio"))

@@ -1,5 +1,4 @@
-import time
-from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -40,6 +39,10 @@ async def test_typed_counts_and_the_radio_pair(slack):
         ("0 0 0", "Nothing is counted yet"),
         ("1 0 300", "&lt; 0.01 : 1"),
         ("https://x.slack.invalid/archives/C1/p123", "is not a link to a Slack message"),
+        ("reprot", "Did you mean /ratio report? /ratio help lists"),
+        ("agreemnt https://x.slack.invalid/archives/C1/p1", "Did you mean /ratio agreement?"),
+        ("many 1 1", "“many” is not a subcommand or a count. /ratio help"),
+        ("neg 4 pos 8", "Ratio 2 : 1"),
         ("compare", "needs 2 message links"),
     ],
 )
@@ -106,35 +109,47 @@ async def test_a_finished_sample_is_a_count(slack):
     assert not any("sample" in said or "may not" in said for said in await everywhere(slack))
 
 
-async def test_labels_outside_the_sample_stay_out_of_the_estimate(slack):
+async def test_a_sample_leads_with_its_own_figures_wherever_it_goes(slack):
     order = await label_a_sample(slack, thread := slack.thread(100), "+" * 45 + "-" * 5 + "s" * 5)
-    await give_labels(slack, thread, "--", order[-2:])
-    card = words(await slack.ana.run("/ratio"))
-    assert "83.0–94.3%" in card and "(45 of 52)" in card
-    assert "2 labels outside the sample are in the counts and not in the estimate" in card
+    await give_labels(slack, thread, "-" * 25, order[-25:])
+    said = await everywhere(slack)
+    for each in said:
+        assert "25 labels outside the sample are not in these figures: 0 positive" in each
+    said[-1] = words(await slack.ana.run("/ratio report"))
+    for each in said:
+        assert "83.0–94.3%" in each and "90.0%" in each and "9 : 1" in each and "60.0%" not in each
 
 
-async def test_the_card_asks_for_a_late_reply_that_falls_inside_the_sample(slack):
-    order = await label_a_sample(slack, thread := slack.thread(40), "+" * 30)
-    while True:
-        late = slack.workspace.post(GENERAL, "UCY", "Sorry I am late", thread.ts)["ts"]
-        if random_order([order[29], late], GENERAL, thread.ts, "UANA")[0] == late:
-            break
-        slack.delete(thread, late)
-    card = await slack.ana.run("/ratio")
-    assert "cut short by 1 reply that falls inside it" in words(card)
-    assert controls(card)["resume_triage"]["text"]["text"] == "Sample more"
-    await give_labels(slack, thread, "-", [late])
-    card = words(await slack.ana.run("/ratio"))
-    assert "A random sample of 31 of 41 replies" in card and "cut short" not in card
+async def test_new_replies_leave_a_sample_whole_and_come_first_when_it_goes_on(slack, tonecheck):
+    order = await label_a_sample(slack, thread := slack.thread(60), "+-" * 20)
+    late = []
+    while len(late) < 3:
+        ts = slack.workspace.post(GENERAL, "UCY", "Sorry I am late", thread.ts)["ts"]
+        if random_order([order[20], ts], GENERAL, thread.ts, "UANA")[0] == ts:
+            late.append(ts)
+        else:
+            slack.delete(thread, ts)
+    for said in await everywhere(slack):
+        assert "A random sample of 40 of 60 replies" in said and "3 replies are newer" in said
+    Path("a.csv").write_bytes(*slack.workspace.files.values())
+    estimate = tonecheck("ratio", "--json", "--file", "a.csv").records[0]["estimate"]
+    assert (estimate["sampled"], estimate["of"], estimate["newer"]) == (40, 60, 3)
+    dialog = await slack.ana.press("resume_triage", await slack.ana.run("/ratio"))
+    for _ in late:
+        assert "Sorry I am late" in words(dialog) and "random sample of 4" in words(dialog)
+        dialog = await slack.ana.press("triage_negative")
+    card = words(await slack.ana.press("triage_stop"))
+    assert "A random sample of 43 of 63 replies" in card and "newer" not in card
 
 
-async def test_it_asks_too_when_late_replies_outnumber_the_sample(slack):
-    order = await label_a_sample(slack, thread := slack.thread(40), "+" * 20)
-    slack.workspace.next_ts = (f"{int(time.time()) + 60 + n}.000100" for n in count()).__next__
-    late = [slack.workspace.post(GENERAL, "UCY", "Late", thread.ts)["ts"] for _ in range(160)]
-    inside = random_order([order[19], *late], GENERAL, thread.ts, "UANA").index(order[19])
-    assert f"cut short by {inside} repl" in words(await slack.ana.run("/ratio"))
+async def test_in_a_dialog_answers_appear_under_the_buttons_and_above_the_figures(slack):
+    await slack.ana.triage(slack.thread(1))
+    await slack.ana.press("triage_positive")
+    slack.faults["chat.postMessage"] = ["is_archived"]
+    answers = {"post_summary": "archived", "export_csv": "I sent you", "copy_summary": "My labels"}
+    for action, answer in answers.items():
+        shown = words(await slack.ana.press(action))
+        assert shown.index("Copy as text") < shown.index(answer) < shown.index("█")
 
 
 async def test_reactions_stand_beside_the_figures_and_in_no_total(slack):

@@ -4,10 +4,10 @@ import io
 from datetime import UTC, datetime, timedelta
 
 from bot.listeners import report
-from bot.services import tables
+from bot.services import reports
 from core.storage import rows
 from tests.bot.listeners.labelled import give_labels, label_a_sample
-from tests.harness import live_markup, parts, words
+from tests.harness import GENERAL, live_markup, parts, words
 
 
 def titles(card):
@@ -59,13 +59,14 @@ async def test_the_export_is_a_picture_and_the_same_figures_as_numbers(slack):
     [row] = csv.DictReader(io.StringIO(files["csv"].decode("utf-8-sig")))
     expected = {"title": "'=1+1", "total": "100", "positive": "45", "skip": "5"}
     expected |= {"split_negative": "10.0", "sample_size": "55", "of_all_high": "94.3"}
+    expected |= {"ratio": "'9 : 1", "ratio_number": "9.00"}
     assert row.items() >= expected.items() and "random sample of 55 of 100" in row["note"]
     assert files["png"].startswith(b"\x89PNG")
     assert slack.calls.count("conversations.replies") == reads
 
 
 async def test_where_only_pictures_may_be_uploaded_the_picture_still_comes(slack, monkeypatch):
-    monkeypatch.setattr(tables, "draw", lambda table: table.source.encode())
+    monkeypatch.setattr(reports, "draw", lambda report: report.source.encode())
     await give_labels(slack, slack.thread(1), "+")
     await slack.ana.run("/ratio report")
     slack.faults["files.getUploadURLExternal"] = [None, "file_uploads_except_images_disabled"]
@@ -91,7 +92,8 @@ async def test_twenty_threads_fit_one_card_and_take_a_read_each(slack):
     card = await slack.ana.run("/ratio report")
     assert [title.split()[0] for title in titles(card)] == [str(n) for n in range(1, 21)]
     assert "the 20 that you labelled last" in words(card) and "different days" not in words(card)
-    assert "20 threads" in words(await slack.ana.press("copy_report"))
+    assert threads[0].link in live_markup(card) and threads[1].link not in live_markup(card)
+    assert "20 of 21 threads" in words(await slack.ana.press("copy_report"))
     assert slack.calls.count("conversations.replies") == 20
     links = " ".join(thread.link for thread in threads)
     assert "holds 20 threads, and that is 21" in words(
@@ -130,7 +132,31 @@ async def test_a_slow_report_says_how_far_it_has_come(slack, monkeypatch):
 
 async def test_with_nothing_to_report(slack):
     assert "no threads in the last 90 days" in words(await slack.ana.run("/ratio report"))
-    assert "“May” is not a link" in words(await slack.ana.run("/ratio report May"))
+    assert "no threads from May 2020" in words(await slack.ana.run("/ratio report May 2020"))
+    assert "“soon” is not a month" in words(await slack.ana.run("/ratio report soon"))
+
+
+async def test_a_month_has_the_threads_posted_in_it_whenever_they_were_labelled(slack):
+    november, december = 1698796800, 1701388800  # their first seconds in 2023, UTC
+    for seconds in (november - 1, november, december - 1, december):
+        ts = slack.workspace.post(GENERAL, "UCY", f"At {seconds}", ts=f"{seconds}.999999")["ts"]
+        reply = slack.workspace.post(GENERAL, "UCY", "Hm", ts)["ts"]
+        await slack.ana.use("label_positive", GENERAL, reply)
+    card = await slack.ana.run("/ratio report 2023-11")
+    assert titles(card) == [f"At {november}", f"At {december - 1}"]
+    assert "2 threads from November 2023" in words(await slack.ana.press("copy_report"))
+    await give_labels(slack, slack.thread(1, parent="Today"), "+")
+    assert titles(await slack.ana.run("/ratio report this month")) == ["Today"]
+
+
+async def test_an_export_says_when_its_reads_failed(slack, monkeypatch):
+    monkeypatch.setattr(reports, "draw", lambda report: " ".join(report.warnings).encode())
+    await give_labels(slack, slack.thread(2), "+-")
+    slack.faults["conversations.replies"] = ["internal_error"] * 2
+    await slack.ana.run("/ratio report")
+    told = words(await slack.ana.press("export_report"))
+    assert "1 of 1 thread could not be read" in told and "internal_error" in told
+    assert all(b"could not be read" in content for content in sent_files(slack).values())
 
 
 async def test_compare_names_its_threads_and_warns_only_about_different_days(slack, monkeypatch):

@@ -128,3 +128,22 @@ async def test_a_post_that_never_lands_can_be_made_after_two_minutes(slack, thre
     assert "try again" in words(await slack.ana.press("post_summary", card))
     assert "Posted" in words(await slack.ana.press("post_summary", card))  # a refusal is no doubt
     assert len(slack.posted()) == 1
+
+
+@pytest.mark.parametrize("refusal", ["edit_window_closed", "cant_update_message"])
+async def test_a_summary_that_slack_will_not_edit_is_said_to_stand(slack, thread, refusal):
+    card = await card_for(slack.ana, thread)
+    await slack.ana.press("post_summary", card)
+    slack.faults["chat.update"] = [refusal]
+    assert "That one still stands" in words(await slack.ana.press("post_summary", card))
+    assert ["replaces" in words(each) for each in slack.posted()] == [False, True]
+    assert "Updated" in words(await slack.ana.press("post_summary", card))
+    assert len(slack.posted()) == 2
+
+
+async def test_a_refused_post_stores_nothing_of_someone_who_was_forgotten(slack, thread):
+    card = await card_for(slack.ana, thread)
+    await slack.bots[0].store.forget(rater="UANA")
+    assert "nothing was posted" in words(await slack.ana.press("post_summary", card))
+    files = slack.database_file.parent.glob("labels.db*")
+    assert not any(b"UANA" in file.read_bytes() for file in files)

@@ -103,10 +103,17 @@ async def test_a_failure_is_still_told_after_the_dialog_is_closed(slack):
 
 async def test_where_it_cannot_open_or_read(slack):
     assert "/invite" in words(await slack.ana.triage(slack.thread(1, "CNOBOT")))
-    assert "Nobody has replied" in words(await slack.ana.triage(slack.thread(0)))
+    emptied = slack.thread(1)
+    slack.delete(emptied, emptied.replies[0])
+    assert "Nobody has replied" in words(await slack.ana.triage(emptied))
     slack.faults["views.open"] = ["expired_trigger_id"]
-    await slack.ana.triage(slack.thread(1))
+    await slack.ana.use("message_menu", GENERAL, slack.thread(1).ts)
     assert "Please try again" in words(slack.ana.card)
+
+
+async def test_the_shortcut_in_the_manifest_of_0_1_still_opens_it(slack):
+    await slack.ana.use("triage_thread", GENERAL, slack.thread(2).ts)
+    assert "Reply 2 of 2" in words(await slack.ana.press("triage_positive"))
 
 
 async def test_home_lists_threads_and_resumes(slack):

@@ -68,3 +68,15 @@ async def test_the_menu_opens_either_order_and_the_sample_is_kept(slack):
         in_order
     )
     assert shown(await ana.press("menu_label_sample")) == second
+
+
+async def test_merely_opening_a_sample_does_not_change_what_resume_does(slack):
+    thread, ana = slack.thread(40), slack.ana
+    await ana.label(thread, "++")
+    await sample(ana, thread)
+    await ana.press("triage_next")
+    assert "Label 38 more" in words(await ana.press("triage_stop"))
+    dialog = await ana.press("resume_triage")
+    assert shown(dialog) == 3 and "· random order" not in words(dialog)
+    await ana.press("triage_positive")
+    assert "no random sample" in words(await ana.run("/ratio"))

@@ -37,6 +37,7 @@ def test_ratio_json(tonecheck):
             "ratio": "6 : 1",
             "share": {"of_all": 60.0, "of_positive_and_negative": 85.7},
             "split": {"positive": 60.0, "neutral": 30.0, "negative": 10.0},
+            "reasons": [],
         }
     ]
     [empty] = tonecheck("ratio", "--json", stdin=b"0 0 0").records

@@ -79,7 +79,7 @@ async def test_drafts_need_no_scope_but_commands(stand_in):
         card = await ana.run("/tonecheck Per my last email, the report is due Friday.")
         assert "The report is due Friday." in words(await ana.press("apply_all_fixes", card))
         await ana.press("edit_draft", card)
-        assert "Clean" in words(await ana.press("apply_all_fixes"))
+        assert "Text to copy" in words(await ana.press("apply_all_fixes"))
         await ana.open_home()
         await stand_in.settle()
         assert "/tonecheck" in words(ana.screen.home)

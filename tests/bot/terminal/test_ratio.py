@@ -38,3 +38,27 @@ def test_a_chart(tonecheck):
 def test_every_file_is_counted(tonecheck):
     [record] = tonecheck("ratio", "--file", "a.csv", "--file", "a.csv", "--json").records
     assert record["ratio"] == "0.8 : 1" and record["counts"]["positive"] == 8
+
+
+def test_reasons_are_counted_by_label_whatever_their_case_or_spacing(tonecheck):
+    rows = ["negative,Child care", "negative,childcare", "negative,pay\x1b[2J", "negative,"]
+    rows += ["positive,CHILDCARE", "skip,spam", ",later"]
+    Path("b.csv").write_text("\n".join(["label,why", *rows]))
+    command = ("ratio", "--file", "b.csv", "--reason-column", "why")
+    assert [
+        tuple(each.values()) for each in tonecheck(*command, "--json").records[0]["reasons"]
+    ] == [
+        ("negative", "Child care", 2),
+        ("positive", "Child care", 1),
+        ("negative", "pay[2J", 1),
+    ]
+    assert "Why negative: Child care 2 · pay[2J 1 · 1 with no reason yet" in tonecheck(*command).out
+    assert tonecheck("ratio", "--file", "b.csv", "--json").records[0]["reasons"] == []
+
+
+def test_a_sample_leads_with_its_own_figures(tonecheck):
+    rows = ["a,positive,yes"] * 18 + ["a,negative,yes"] * 6 + ["a,negative,no", "a,,no"] * 25
+    Path("b.csv").write_text("\n".join(["team,label,sampled", *rows]))
+    for more in ([], ["--by", "team"]):
+        said = tonecheck("ratio", "--file", "b.csv", *more).out
+        assert "75.0%" in said and "Ratio 3 : 1" in said and "25 negative" in said

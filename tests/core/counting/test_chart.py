@@ -8,10 +8,13 @@ import pytest
 from matplotlib import font_manager, get_data_path
 from PIL import Image
 
-from core import Counts, InputError
+from core import Counts, InputError, Label
 from core.counting.chart import draw
+from core.counting.chart.canvas import Canvas
 from core.counting.chart.lettering import lettered
-from core.counting.table import Entry, Table
+from core.counting.reasons import count_reasons
+from core.counting.report import Report, ReportRow
+from core.counting.sample import Sample
 from core.counting.tally import Tally
 
 pytestmark = pytest.mark.filterwarnings("error")  # a glyph drawn as a box is a warning
@@ -24,12 +27,14 @@ def installed_fonts(monkeypatch):
     return paths
 
 
-def table(*titles):
-    return Table("Replies", [Entry(each, Tally(Counts(50, 30, 20), 100)) for each in titles], "Ana")
+def report(*titles):
+    return Report(
+        "Replies", [ReportRow(each, Tally(Counts(50, 30, 20), 100)) for each in titles], "Ana"
+    )
 
 
 def test_a_bars_parts_are_in_proportion_and_far_apart_in_grey():
-    picture = Image.open(io.BytesIO(draw(table("One", "Two")))).convert("L")
+    picture = Image.open(io.BytesIO(draw(report("One", "Two")))).convert("L")
     assert picture.size == (1920, 1080)
     # The commonest grey in each column of the first bar looks past its patterns and figures.
     columns = (picture.crop((x, 380, x + 1, 480)).getcolors() for x in range(70, 1070))
@@ -40,7 +45,7 @@ def test_a_bars_parts_are_in_proportion_and_far_apart_in_grey():
 
 
 def test_any_title_is_drawn_in_silence_and_alike_from_any_thread(capfd):
-    odd = table("$5 \\frac{$ 🎉👍🏽 \0\ud800 新しい制度", "नई नीति " + "سياسة جديدة " * 3000)
+    odd = report("$5 \\frac{$ 🎉👍🏽 \0\ud800 新しい制度", "नई नीति " + "سياسة جديدة " * 3000)
     with ThreadPoolExecutor() as threads:
         first, second = threads.map(draw, [odd, odd])
     assert first == second and capfd.readouterr() == ("", "")
@@ -74,7 +79,7 @@ def test_an_installed_font_is_used_where_it_has_the_character(installed_fonts, t
 
 def test_too_many_rows_are_refused():
     with pytest.raises(InputError, match="40 rows at most, and this has 41"):
-        draw(table(*"x" * 41))
+        draw(report(*"x" * 41))
 
 
 def test_matplotlib_is_not_loaded_until_it_is_needed():
@@ -86,3 +91,41 @@ def test_matplotlib_is_not_loaded_until_it_is_needed():
 def test_a_pile_of_accents_is_cut_and_the_words_after_it_stay(accent):
     [title] = lettered([f"Sale{accent * 3000}s team"]).texts
     assert title == "Sale\u0301\u0301\u0301s team"
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """Each text that is put on the picture, with its x and y."""
+    texts, write = [], Canvas.write
+
+    def record(canvas, x, y, text, *more, **options):
+        texts.append((text, x, y))
+        write(canvas, x, y, text, *more, **options)
+
+    monkeypatch.setattr(Canvas, "write", record)
+    return texts
+
+
+def test_each_column_has_its_own_count_and_a_sample_leads_with_its_own(written):
+    sampled = Tally(Counts(31, 5, 34), 200, Sample(Counts(31, 5, 9), 200))
+    draw(Report("Replies", [ReportRow("One", sampled)], "Ana"))
+    under = {x: text for text, x, _ in written}  # the last that is written in each column
+    columns = {text: under[x] for text, x, _ in written}
+    assert [columns[name] for name in ("Positive", "Neutral", "Negative")] == ["31", "5", "9"]
+    assert columns["Ratio"] == "3.44 : 1" and "68.9%" in columns
+    assert "70 of 200 replies labelled · 25 outside the sample" in columns
+
+
+@pytest.mark.parametrize("rows", [1, 3, 8])
+def test_the_commonest_reasons_are_drawn_as_text_inside_the_picture(written, rows):
+    given = [
+        (Label.NEGATIVE, "$a$ 新しい", 9),
+        (Label.NEGATIVE, "pay", 4),
+        (Label.POSITIVE, "room", 1),
+    ]
+    tally = Tally(Counts(5, 0, 15), 20, reasons=count_reasons(given))
+    picture = Image.open(io.BytesIO(draw(Report("Replies", [ReportRow("One", tally)] * rows, ""))))
+    text = " ".join(text for text, _, _ in written).replace(":", "")
+    assert text.count("Why negative $a$ [Japanese text] 9") == rows
+    assert text.count("Why positive room 1") == rows and "no reason yet" in text
+    assert picture.size == (1920, 1080) and all(y < 1080 for _, _, y in written)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from core import Counts, Denominator, compute_ratio
 from core.counting.summary import Summary
+from core.counting.tally import Tally
 
 count = st.integers(0, 12) | st.integers(0, 10**9)
 counts = st.builds(Counts, count, count, count, count).filter(lambda each: each.counted)
@@ -46,19 +47,19 @@ def test_the_split_totals_100_and_each_part_is_within_a_tenth(counts):
 
 @given(counts)
 def test_the_bar_keeps_its_width_and_shows_every_part_that_exists(counts):
-    bar = Summary(compute_ratio(counts)).bar
+    bar = Summary(Tally(counts)).bar
     assert len("".join(bar.values())) == 24
     assert all(bool(cells) == bool(counts[label]) for label, cells in bar.items())
 
 
 def test_edge_cases_are_said_in_words():
-    no_negatives = Summary(compute_ratio(Counts(42))).sentence
+    no_negatives = Summary(Tally(Counts(42))).sentence
     assert "No ratio (42 positive and no negative replies" in no_negatives
-    only_neutral = Summary(compute_ratio(Counts(0, 5)), Denominator.POSITIVE_AND_NEGATIVE)
+    only_neutral = Summary(Tally(Counts(0, 5)), Denominator.POSITIVE_AND_NEGATIVE)
     assert only_neutral.headline == "Nothing to compare: 5 neutral replies"
     assert "there are no such replies" in only_neutral.shares[0]
 
 
 def test_a_note_explains_a_split_that_differs_from_the_share():
-    assert "33.4% positive, not 33.3%" in Summary(compute_ratio(Counts(1, 1, 1))).notes[0]
-    assert Summary(compute_ratio(Counts(4, 1, 1))).notes == []
+    assert "33.4% positive, not 33.3%" in Summary(Tally(Counts(1, 1, 1))).notes[0]
+    assert Summary(Tally(Counts(4, 1, 1))).notes == []

@@ -5,7 +5,8 @@ import pytest
 
 from core import Counts, InputError, Label
 from core.counting.groups import by_group
-from core.counting.table import Table
+from core.counting.report import Report
+from core.files.reading import LabelledRow
 
 OF_PEOPLE = (
     "author|User|NAME|E-mail|email address|user_id|userID|UserName|Full Name|surname|authors"
@@ -20,7 +21,7 @@ OF_OTHER_THINGS = (
 
 
 def rows(group, number, label=Label.POSITIVE, is_sampled=False):
-    return [(group, label, is_sampled)] * number
+    return [(group, LabelledRow(group, label, is_sampled, "pay"))] * number
 
 
 def test_groups_are_as_first_met_whatever_their_case_or_spacing():
@@ -36,8 +37,8 @@ def test_a_small_group_shows_no_figure_in_any_form():
     given = rows("Legal", 4) + rows("Legal", 9, Label.SKIP) + rows("Legal", 9, None)
     [entry] = by_group("team", given)
     record = entry.as_json()
-    assert [record[key] for key in ("counts", "ratio", "share", "split")] == [None] * 4
-    table = Table("", [entry], "")
+    assert [record[key] for key in ("counts", "ratio", "share", "split", "reasons")] == [None] * 5
+    table = Report("", [entry], "")
     [row] = csv.DictReader(io.StringIO(table.as_csv().decode("utf-8-sig")))
     assert [name for name, cell in row.items() if cell] == ["title", "note"]
     assert "Legal\nFewer than 5 counted, so no figures are shown.\n\n" in table.as_text()

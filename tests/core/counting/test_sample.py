@@ -7,15 +7,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import Counts, Denominator, Label
-from core.counting.sample import Sample, random_order
-from core.counting.scope import Scope, span
-from core.counting.tally import Tally
+from core.counting.progress import Progress, Route, SampleStart
+from core.counting.ratings import Rating
+from core.counting.reasons import ReasonNames
+from core.counting.sample import Sample, longest_run, random_order
+from core.counting.summary import Summary
+from core.counting.tally import RowCounter, Tally
+from core.files.reading import LabelledRow
+from core.threads import Message, Thread, ThreadRef, time_of
 
 LETTERS = dict(zip("+=-s.", [*Label, None], strict=True))
 
 
 def sample_of(letters):
-    return Sample.of([LETTERS[letter] for letter in letters])
+    return longest_run([LETTERS[each] for each in letters], range(len(letters)), [len(letters)])
 
 
 @pytest.mark.parametrize(
@@ -33,7 +38,7 @@ def sample_of(letters):
 )
 def test_worked_examples(counts, total, intervals):
     found = map(Sample(Counts(*counts), total).interval, Denominator)
-    assert [each and span(each) for each in found] == intervals
+    assert [each and str(each) for each in found] == intervals
 
 
 @settings(max_examples=30)
@@ -74,30 +79,114 @@ def test_the_order_depends_on_the_seed_alone_and_makes_room_for_a_newcomer():
 
 
 @pytest.mark.parametrize(
-    ("letters", "size", "gaps"),
+    ("letters", "size"),
     [
-        ("+s-=......", 4, 0),
-        ("+s-=...+..", 4, 0),
-        ("+.-=+.....", 1, 1),
-        ("..+++.+...", 0, 3),
-        ("......+..+", 0, 0),
-        ("++", 2, 0),
-        ("", 0, 0),
+        ("+s-=......", 4),
+        ("+s-=...+..", 4),
+        ("+.-=+.....", 1),
+        ("..+++.+...", 0),
+        ("++", 2),
+        ("", 0),
     ],
 )
-def test_the_sample_is_the_unbroken_run(letters, size, gaps):
+def test_the_sample_is_the_unbroken_run(letters, size):
     sample = sample_of(letters)
-    assert (sample.size, sample.gaps, sample.total) == (size, gaps, len(letters))
+    assert (sample.size, sample.total) == (size, len(letters))
 
 
-def test_labels_outside_the_sample_are_in_the_counts_alone():
-    sampled = {(Label.POSITIVE, True): 30, (Label.NEUTRAL, True): 20, (Label.NEGATIVE, True): 10}
-    tally = Tally.of(sampled | {(Label.NEGATIVE, False): 40, (None, False): 200})
-    record = tally.as_json()
-    assert record["counts"]["negative"] == 50
+class GrowingThread:
+    """A rater who samples a thread as the dialog leads them, while replies arrive."""
+
+    def __init__(self, rater, labels):
+        self.rater, self.clock, self.truth, self.stored, self.start = rater, 10**9, {}, {}, None
+        self.arrive(labels)
+
+    def arrive(self, labels):
+        for label in labels:
+            self.clock += 50
+            self.truth[f"{self.clock}.000100"] = label
+
+    def label(self, number):
+        route, given = Route(self.progress, shuffled=True), 0
+        self.start = self.start or SampleStart(time_of(f"{self.clock}"), max(self.truth))
+        for reply in (each for each in route.replies if each.ts not in self.stored):
+            if (given := given + 1) <= number:
+                self.clock += 5
+                self.stored[reply.ts] = Rating(self.truth[reply.ts], None, time_of(f"{self.clock}"))
+
+    @property
+    def progress(self):
+        ref = ThreadRef("T1", "C1", "1.0")
+        thread = Thread(ref, None, tuple(Message(ts, None, "") for ts in self.truth))
+        return Progress(ref, self.rater, dict(self.stored), ReasonNames(), self.start, None, thread)
+
+
+def test_new_replies_never_shrink_a_sample_and_sampling_on_takes_them_in():
+    chance = random.Random(23)
+    for rater in range(40):
+        thread, size = GrowingThread(str(rater), [Label.POSITIVE] * 60), 0
+        for _ in range(8):
+            thread.label(chance.randint(1, 6))
+            before = thread.progress.tally.sample
+            thread.arrive([Label.NEGATIVE] * (late := chance.randint(1, 8)))
+            after = thread.progress.tally.sample
+            assert after == Sample(before.counts, before.total, before.newer + late)
+            assert size <= (size := after.size)
+        order = Route(thread.progress, shuffled=True).replies
+        last = max(place for place, reply in enumerate(order) if reply.ts in thread.stored)
+        thread.label(sum(reply.ts not in thread.stored for reply in order[:last]) or 1)
+        assert thread.progress.tally.sample.total == len(order)
+
+
+def test_replies_labelled_in_order_are_never_taken_for_an_older_sample():
+    thread = GrowingThread("ana", [Label.POSITIVE] * 80)
+    for ts in list(thread.truth)[:25]:
+        thread.stored[ts] = Rating(Label.POSITIVE, None, time_of(ts))
+    thread.label(3)
+    assert thread.progress.tally.sample.total == 80
+
+
+def coverage_while_replies_arrive(trials):
+    """Later replies are far more negative, which is the hard case."""
+    chance, covered, intervals = random.Random(23), 0, 0
+    for rater in range(trials):
+        early = [chance.uniform(3, 8), 2, chance.uniform(1, 4), 0.5]
+        thread = GrowingThread(
+            str(rater), chance.choices([*Label], early, k=chance.randint(70, 150))
+        )
+        for _ in range(chance.randint(2, 4)):
+            thread.label(chance.randint(10, 20))
+            thread.arrive(chance.choices([*Label], [1, 1, 6, 0.5], k=chance.randint(0, 15)))
+        tally = thread.progress.tally
+        if interval := tally.interval():
+            truth = Counts.of(list(thread.truth.values())[: tally.sample.total])
+            covered += (
+                interval.low <= Fraction(100 * truth.positive, truth.counted) <= interval.high
+            )
+            intervals += 1
+    return covered / intervals
+
+
+@pytest.mark.slow
+def test_the_interval_still_covers_about_95_in_100_while_replies_arrive():
+    assert 0.93 < coverage_while_replies_arrive(2_000) < 0.97
+
+
+def test_beside_an_interval_the_figures_are_the_samples_alone():
+    rows = [("+", True)] * 30 + [("=", True)] * 20 + [("-", True)] * 10
+    rows += [("-", False)] * 40 + [(".", False)] * 200
+    tally = RowCounter().add(LabelledRow("", LETTERS[each], mark) for each, mark in rows).tally()
+    record, summary = tally.as_json(), Summary(tally)
+    assert (record["ratio"], record["share"]["of_all"], record["split"]["positive"]) == (
+        "3 : 1",
+        50,
+        50,
+    )
+    assert (record["counts"]["negative"], record["outside_sample"]["negative"]) == (10, 40)
     assert (record["estimate"]["sampled"], record["estimate"]["of"]) == (60, 300)
-    assert span(record["estimate"]["of_all"]) == "38.9–61.1%"
-    assert "40 labels outside the sample are in the counts and not" in Scope(tally).lines()[-1]
+    assert str(record["estimate"]["of_all"]) == "38.9–61.1%"
+    assert summary.headline.startswith("50.0%") and len(summary.bar[Label.POSITIVE]) == 12
+    assert summary.basis[-1].startswith("40 labels outside the sample are not in these figures")
 
 
 @pytest.mark.parametrize(
@@ -114,7 +203,7 @@ def test_labels_outside_the_sample_are_in_the_counts_alone():
 )
 def test_only_a_whole_count_goes_without_a_word(labelled, total, sampled, said):
     sample = None if sampled is None else Sample(Counts(sampled), total)
-    scope = Scope(Tally(Counts(labelled), total, sample))
-    assert said in " ".join(scope.lines())
-    assert bool(scope.lines()) == bool(scope.brief) == bool(said)
-    assert ("estimate" in scope.tally.as_json()) == (sampled is not None and bool(said))
+    summary = Summary(Tally(Counts(labelled), total, sample))
+    assert said in " ".join(summary.basis)
+    assert bool(summary.basis) == bool(summary.brief_basis) == bool(said)
+    assert ("estimate" in summary.tally.as_json()) == (sampled is not None and bool(said))

@@ -44,3 +44,19 @@ def test_progress_from_a_newer_release_is_left_alone(tmp_path):
     with pytest.raises(StorageError, match="newer release"):
         Triage(["a"], tmp_path)
     assert saved.read_text() == '{"format": 2}'
+
+
+def test_comments_added_anywhere_in_the_file_never_shrink_its_sample(tmp_path):
+    old, new = ([f"{age} {n}" for n in range(50)] for age in ("old", "new"))
+    work = Triage(old, tmp_path, "a.txt", sample=30)
+    for position in range(25):
+        work.label(position, Label.POSITIVE)
+    work = Triage([*new[:9], *old], tmp_path, "a.txt")
+    assert (work.tally.sample.size, work.tally.sample.total) == (25, 50)
+    assert work.newer() == set(range(9))
+    assert all(bool(label) == is_sampled for label, is_sampled in work.as_given())
+    while work.tally.sample.newer:
+        position = work.next_unlabelled()
+        assert work.comments[position].startswith("new")
+        work.label(position, Label.NEGATIVE)
+    assert work.tally.sample.counts == work.tally.counts and work.tally.sample.total == 59

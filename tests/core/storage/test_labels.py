@@ -3,6 +3,7 @@
 import asyncio
 import random
 from contextlib import closing
+from itertools import permutations
 
 import pytest
 
@@ -85,3 +86,11 @@ async def test_of_racing_clicks_the_latest_wins_and_each_knows_what_it_replaced(
         for change in changes:
             assert await store.undo(THREAD, "U1", change) is not None
     assert not await stored(store)
+
+
+async def test_a_double_click_still_beats_a_click_that_came_between_its_halves(store):
+    clicks = [(Label.POSITIVE, 1), (Label.NEGATIVE, 200_000), (Label.POSITIVE, 300_000)]
+    for number, arrivals in enumerate(permutations(clicks)):
+        for label, at in arrivals:
+            await store.label(THREAD, "U1", Click(f"1.{number}", label, at=at))
+    assert (await store.progress(THREAD, "U1")).counts == Counts(positive=6)

@@ -7,11 +7,11 @@ import psycopg
 import pytest
 
 from core import Counts, Label
-from core.counting.ratings import Click
+from core.counting.ratings import Click, ReasonClick
 from core.storage import upkeep
 from core.storage.database import Database
 from core.storage.store import Store
-from core.storage.summaries import Post
+from core.storage.summaries import PostedSummary
 from core.storage.tables import SCHEMA
 from core.threads import ThreadRef
 from tests.harness import until
@@ -29,11 +29,11 @@ def _small_batches(monkeypatch):
 async def fill(store, rater, thread=THREAD, labels=5, label=Label.POSITIVE, summary="5.5"):
     """A row in every table of raters' rows."""
     for n in range(labels):
-        await store.label(thread, rater, Click(f"1.{n}", label))
+        await store.label(thread, rater, Click(f"1.{n}", label), sampling_up_to="1.9")
     await store.set_sharing(thread, rater, True)
-    await store.choose_sample(thread, rater)
-    await store.claim_summary(thread, rater, "a", MINUTE)
-    await store.release_summary(thread, rater, "a", Post(summary))
+    await store.give_reason(thread, rater, ReasonClick("1.0", label, name="Why"))
+    await store.lock_summary(thread, rater, "a", MINUTE)
+    await store.unlock_summary(thread, rater, "a", PostedSummary(summary))
 
 
 def tables_with(store, value):
@@ -100,9 +100,10 @@ async def test_a_move_keeps_every_row_and_the_later_of_two_labels(store):
     assert not tables_with(store, "T1")
     assert (await store.progress(ORGANISATION, "U1")).counts == Counts(2, 1, 2)
     after = await store.progress(ORGANISATION, "U2")
-    assert (after.stored, after.is_sample) == (before.stored, True)
+    assert (after.stored, after.sample_start) == (before.stored, before.sample_start)
+    assert after.reason_of("1.0") == "Why"
     assert await store.sharing(ORGANISATION) == {"U1", "U2"}
-    assert await store.claim_summary(ORGANISATION, "U1", "b", MINUTE) == Post("5.5")
+    assert await store.lock_summary(ORGANISATION, "U1", "b", MINUTE) == PostedSummary("5.5")
     assert await store.move("T1", "E1") == (0, 0)
 
 

@@ -59,8 +59,13 @@ async def test_an_old_question_deletes_only_labels_from_before_the_upgrade(slack
 
 def test_the_longest_history_fits_a_dialogs_metadata():
     ts, version = "1700000000.000100", 1_700_000_000_000_100
-    change = Change(ts, Label.POSITIVE, version, Rating(Label.NEGATIVE, ts, rows.now(), version))
-    state = TriageState(shuffled=True)
+    change = Change(
+        ts,
+        Label.POSITIVE,
+        version,
+        Rating(Label.NEGATIVE, ts, rows.now(), version, False, "abcdef"),
+    )
+    state = TriageState(starts_sample=True)
     for _ in range(25):
         state = state.after(change)
     assert len(state.history) == 20 and len(state.pack()) <= 3_000

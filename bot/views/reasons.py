@@ -1,0 +1,179 @@
+"""The dialog in which a rater gives reasons to the replies that have one label.
+
+The buttons are the rater's own names, in the order in which they were named, whatever the reply
+says. As in the labelling dialog, they stand above everything that changes in height.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from bot.slack.ids import REASON_BUTTONS, Action, BlockId, Dialog
+from bot.slack.links import reply_link
+from bot.views import blocks as b
+from bot.views.labels import opening_runs, reply_quote, thread_opening
+from bot.views.state import place
+from bot.views.state.reasons import ReasonsState, ReasonTarget, ReasonUndo
+from core.counting.labels import Label
+from core.counting.progress import Progress
+from core.counting.ratings import ReasonChange
+from core.counting.reasons import LONGEST_NAME, MOST_REASONS
+from core.counting.summary import EXPLAINED, Summary
+from core.threads import Message
+from core.wording import meter
+
+_TITLE = "Add reasons"
+_STORED = "Names are stored with your labels, and deleted with them. Leave people's names out."
+
+
+def loading() -> b.Block:
+    return b.modal(Dialog.REASONS, _TITLE, [b.section("Reading the thread…")])
+
+
+def reply_view(
+    progress: Progress, reply: Message, offered: Sequence[str], state: ReasonsState, note: str
+) -> b.Block:
+    """Ask why one reply has its label. `offered` are the rater's names from any thread."""
+    assert state.label
+    replies = progress.labelled(state.label)
+    position = replies.index(reply)
+    here = ReasonTarget(thread=state.thread, label=state.label, reply=reply.ts)
+    given, url = progress.reason_of(reply.ts), reply_link(progress.url, progress.ref, reply.ts)
+    blocks = [
+        _ways_back(replies, position, state, "Stop here", onwards=position + 1),
+        thread_opening(progress),
+        b.divider(),
+        b.section(f"*Why is this {state.label}?* Reply {position + 1:,} of {len(replies):,}"),
+        *_choices(progress, offered, here, given),
+        *_note(note),
+        reply_quote(reply),
+        b.small_print(b.link(url, "Open in Slack")),
+        _name_box(f"{BlockId.REASON_NAME}:{reply.ts}", "A new reason") | _optional(_STORED),
+        b.divider(),
+        *_last_given(progress, state),
+        *_how_far(progress, state.label),
+        *_more(progress, here, given),
+    ]
+    carried = state.model_copy(update={"reply": reply.ts}).pack()
+    return b.modal(Dialog.REASONS, _TITLE, blocks, carried, submit=b.plain("Add reason"))
+
+
+def ratio_view(
+    progress: Progress, stopped_at: Message | None, card: b.Card, state: ReasonsState, note: str
+) -> b.Block:
+    replies = progress.labelled(state.label) if state.label else []
+    position = replies.index(stopped_at) if stopped_at else len(replies)
+    blocks = [
+        _ways_back(replies, position, state, "Recount", onwards=position),
+        *_note(note),
+        *_last_given(progress, state),
+        b.divider(),
+        *card.blocks,
+    ]
+    return b.modal(Dialog.REASONS, "Your reasons so far", blocks, state.pack())
+
+
+def names_view(progress: Progress, state: ReasonsState) -> b.Block:
+    """Offer every name for editing. Two that are given one name are merged."""
+    here = ReasonTarget(thread=state.thread, label=state.label, reply=state.reply)
+    blocks = [
+        b.actions(b.button("Back", Action.REASONS_BACK, here.pack())),
+        b.section("Change any names, and press *Save*. To merge reasons, give them the same name."),
+        *(
+            _name_box(f"{BlockId.REASON_NAME}:{id_}", name, name)
+            for id_, name in progress.names.distinct.items()
+        ),
+        b.small_print(_STORED),
+    ]
+    return b.modal(
+        Dialog.REASON_NAMES, "Rename or merge", blocks, state.pack(), submit=b.plain("Save")
+    )
+
+
+def typed_names(view: b.Block) -> dict[str, str]:
+    """Return what was typed into each box of a submitted view, by the end of the box's id.
+
+    A box that is as it was drawn is left out, so it cannot undo a rename made elsewhere.
+    """
+    values, typed = view["state"]["values"], {}
+    for block in (each for each in view["blocks"] if each["type"] == "input"):
+        box = values.get(block["block_id"], {}).get(BlockId.REASON_NAME, {})
+        if box.get("value") and box["value"] != block["element"].get("initial_value"):
+            typed[block["block_id"].partition(":")[2]] = box["value"]
+    return typed
+
+
+def _name_box(block_id: str, label: str, name: str = "") -> b.Block:
+    box = {"type": "plain_text_input", "action_id": BlockId.REASON_NAME, "max_length": LONGEST_NAME}
+    element = box | ({"initial_value": name} if name else {})
+    return {"type": "input", "block_id": block_id, "label": b.plain(label), "element": element}
+
+
+def _optional(hint: str) -> b.Block:
+    return {"optional": True, "hint": b.plain(hint)}
+
+
+def _ways_back(
+    replies: Sequence[Message], position: int, state: ReasonsState, stop: str, onwards: int
+) -> b.Block:
+    def to(position: int) -> str:
+        reply = replies[position].ts if position < len(replies) else None
+        return ReasonTarget(thread=state.thread, label=state.label, reply=reply).pack()
+
+    undo = ReasonUndo(thread=state.thread, step=state.history[-1] if state.history else None)
+    return b.actions(
+        b.button("Back", Action.REASONS_BACK, to(max(position - 1, 0))),
+        b.button("Next", Action.REASONS_NEXT, to(onwards)),
+        b.button("Undo", Action.REASONS_UNDO, undo.pack()),
+        b.button(stop, Action.REASONS_STOP, to(position)),
+        block_id=BlockId.WAYS_BACK,
+    )
+
+
+def _choices(
+    progress: Progress, offered: Iterable[str], here: ReasonTarget, given: str | None
+) -> list[b.Block]:
+    actions = iter(REASON_BUTTONS)
+
+    def button(name: str, /, **choice: str) -> b.Block:
+        value = here.model_copy(update=choice).pack()
+        return b.button(name, next(actions), value, "primary" if name == given else None)
+
+    listed = [*progress.names.distinct.items()][:MOST_REASONS]  # a `move` can join two lists
+    own = [button(name, reason_id=id_) for id_, name in listed]
+    unlisted = [name for name in offered if not progress.names.id_of(name)]
+    others = [button(name, name=name) for name in unlisted[: MOST_REASONS - len(own)]]
+    first = b.small_print("Type a short name for the reason below. From then on, it is a button.")
+    blocks = [b.actions(*own, block_id=BlockId.CHOICES) if own else first]
+    return blocks + ([b.small_print("From your other threads:"), b.actions(*others)] * bool(others))
+
+
+def _note(note: str) -> list[b.Block]:
+    return [b.section(note, block_id=f"{BlockId.NOTICE}:note")] if note else []
+
+
+def _last_given(progress: Progress, state: ReasonsState) -> list[b.Block]:
+    step = state.history[-1] if state.history else None
+    if not (isinstance(step, ReasonChange) and progress.thread):
+        return []
+    if not (reason := progress.reason_of(step.reply_ts)):
+        return []
+    reply = progress.replies[progress.thread.positions[step.reply_ts]]
+    return [b.rich([b.run(f"✓ {reason}: ", "bold"), *opening_runs(reply.whole)])]
+
+
+def _how_far(progress: Progress, label: Label) -> list[b.Block]:
+    total = progress.counts[label]
+    done = total - len(progress.unexplained(label))
+    lines = [f"{meter(done, total, 15)} {done:,} of {total:,} have a reason"]
+    return [b.small_quote(line) for line in [*lines, Summary(progress.tally).why(label)] if line]
+
+
+def _more(progress: Progress, here: ReasonTarget, given: str | None) -> list[b.Block]:
+    buttons = [b.button("Clear this reason", Action.CLEAR_REASON, here.pack())] if given else []
+    if progress.names.by_id:
+        buttons.append(b.button("Rename or merge", Action.RENAME_REASONS, here.pack()))
+    for label in EXPLAINED:
+        if label != here.label and (count := progress.counts[label]):
+            start = ReasonTarget(thread=place(progress.ref), label=label).pack()
+            text = f"{label.capitalize()} replies ({count:,})"
+            buttons.append(b.button(text, Action(f"reasons_for_{label}"), start))
+    return [b.actions(*buttons)] if buttons else []
