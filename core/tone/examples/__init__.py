@@ -32,7 +32,7 @@ _MOST_FOR_A_WORD = 0.85  # under _CLOSE_ENOUGH: one shared noun is not the same 
 _MOST_FOR_A_PHRASE = 2.5
 _PHRASE_BONUS = 0.25  # for each word after the first
 _NEIGHBOUR_WEIGHT = 0.3  # of a cue that is only in the sentence before or after
-_RULE_WEIGHT = 1.5  # shared among the examples that list the rule
+_RULE_WEIGHT = 1.2  # for the only example of a rule. With more, cues must choose between them
 _OTHER_KIND = 0.35  # what is left of the score of an example that is surely of another kind
 _CLOSE_ENOUGH = 1.15
 _SUFFIX = re.compile(r"(?<=....)(?:ing|ed|es|e)$|(?<=...)(?:'s|(?<!s)s)$")
@@ -69,7 +69,7 @@ class ExampleLibrary:
             return None  # a team's own rule, with the team's own example
         scores = self._cue_scores(draft, draft.sentences_at(finding.spans[0]))
         for entry in for_rule:
-            scores[entry] += _RULE_WEIGHT / len(for_rule)
+            scores[entry] += _RULE_WEIGHT / len(for_rule) ** 0.5
         chances = _kind_chances(finding)
         for entry in scores:
             fit = 1.0 if entry in for_rule else chances.get(entry.kind, 0.0) ** 0.5

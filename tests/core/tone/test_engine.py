@@ -6,6 +6,7 @@ import pytest
 from core import InputError, Pack, ToneResult, load_pack
 from core.tone import loading
 from core.tone.detectors import Finding
+from core.tone.detectors.model.loading import LoadedModel
 from core.tone.evaluation import evaluate
 from core.tone.rules import Kind, ModelRule
 
@@ -25,6 +26,10 @@ class EverySentence:
         for draft in drafts:
             spans = enumerate(map(draft.sentence_span, draft.sentences), 2)
             yield [Finding(self.rule, (span,), 15, 1 / n, "blame") for n, span in spans]
+
+
+def loaded_model(rule, _encoder):
+    return LoadedModel(rule, EverySentence(rule))
 
 
 def pack_with(**model):
@@ -120,7 +125,7 @@ def test_what_was_read():
 
 
 def test_the_default_has_the_model_or_says_that_it_has_not(monkeypatch):
-    monkeypatch.setattr(loading, "_model", lambda rule, _: EverySentence(rule))
+    monkeypatch.setattr(loading, "_model", loaded_model)
     pack = loading.default_pack()
     assert (pack.fallback, pack.check("Hello there").checked_with) == (None, "semantic rules")
 
@@ -142,11 +147,27 @@ def test_a_result_says_when_a_smaller_model_stood_in():
 
 
 def test_any_pack_can_take_the_model(monkeypatch):
-    monkeypatch.setattr(loading, "_model", lambda rule, _: EverySentence(rule))
+    monkeypatch.setattr(loading, "_model", loaded_model)
     Path("team.toml").write_text('extends = "Classic + model"\nmute = ["sure"]')
     pack = load_pack("team.toml")
     assert [signal.id for signal in pack.check("Make sure").signals] == ["model-reading"]
     assert load_pack("classic+model").name == "classic+model"
+
+
+def test_an_evaluation_counts_only_scores_above_each_threshold():
+    texts = ["Hello", "Must be nice", "Fine."]
+    assert [PACK.check(text).score for text in texts] == [0, 20, 35]
+    evaluation = evaluate(PACK, [(text, True) for text in texts] + [("Must be nice", False)])
+    assert (evaluation.caught(0), evaluation.caught(20)) == ((2, 3), (1, 3))
+    assert (evaluation.false_alarms(0), evaluation.false_alarms(20)) == ((1, 1), (0, 1))
+
+
+def test_a_models_guards_apply_to_each_sentence():
+    guarded = MODEL.model_copy(update={"unless": ("i apologise",)})
+    models = [EverySentence(guarded)]
+    pack = Pack("ours", [guarded], lists={}, allow=(), as_given=False, models=models)
+    result = pack.check("Look at this. I apologise for it. And this.")
+    assert [span.of(result.text) for span in result.spans] == ["Look at this.", "And this."]
 
 
 def test_an_evaluation_can_keep_the_texts_that_it_got_wrong():

@@ -55,6 +55,12 @@ def test_there_is_no_example_when_nothing_is_close():
     assert example_for("Such a cosy exhibition, Helen.", kind="sarcasm") is None
 
 
+def test_one_shared_word_is_not_enough_without_a_rule():
+    assert example_for("The goldfish needs feeding.", kind="condescension") is None
+    [signal] = PACK.check("What an absolute clown").signals
+    assert signal.example.before == "You're an idiot."
+
+
 def test_the_sharp_sentence_chooses_and_its_neighbour_only_helps():
     assert example_for("I brought crayons. You know why.", kind="condescension") is None
     assert example_for("Mind the door.", kind="threat") is None

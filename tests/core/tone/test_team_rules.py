@@ -105,6 +105,11 @@ def test_a_fix_that_lowers_nothing_is_not_offered():
     assert (result.score, result.fixes, result.mended) == (9, [], None)
 
 
+def test_softening_never_raises_a_weight():
+    pack = team("[rules.handle-it-myself]\nweight = 3")
+    assert pack.check("Go home and rest up. I'll finish it myself.").score == 3
+
+
 def test_a_card_s_name_stands_for_its_rule():
     pack = team('mute = ["trailing off"]\n[rules."Lone K"]\nweight = 3')
     assert [pack.check(text).score for text in ("Okay...", "K")] == [0, 3]
