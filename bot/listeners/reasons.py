@@ -79,7 +79,7 @@ async def choose(
 async def add_name(request: Request, responder: Responder, services: Services) -> b.Block:
     state = ReasonsState.unpack(request.view["private_metadata"])
     assert state.reply and state.label, "only a reply's screen has the box"
-    name = parse_name(views.typed_names(request.view).get(state.reply, ""))
+    name = parse_name(views.typed_name(request.view))
     screen = await _give(request, services, state, ReasonClick(state.reply, state.label, name=name))
     return await _draw(request, services, screen or NextScreen(state, state.reply))
 
@@ -126,7 +126,7 @@ async def show_names(
 
 async def rename(request: Request, responder: Responder, services: Services) -> b.Block:
     state = ReasonsState.unpack(request.view["private_metadata"])
-    typed = {id_: parse_name(name) for id_, name in views.typed_names(request.view).items()}
+    typed = {id_: parse_name(name) for id_, name in views.edited_names(request.view).items()}
     with saving("change"):
         ref = state.ref(request.workspace.key)
         renames = await services.store.rename_reasons(ref, request.user, typed)

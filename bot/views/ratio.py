@@ -62,8 +62,14 @@ def thread_card(
         asides += b.notice(f"⚠️ I cannot count the thread's replies. {progress.problem}").blocks
     if progress.counts.counted:
         text = escaped(" ".join([summary.sentence, *summary.basis, *summary.reasons()]))
-        top = [b.header(summary.headline), _whose(progress, summary), *basis(summary)]
-        body = [*figures(summary), *_reasons(progress, summary), *asides, _denominators(state)]
+        top = [b.header(summary.headline), _whose(progress, summary), *basis(summary)[:1]]
+        body = [
+            *basis(summary)[1:],
+            *figures(summary),
+            *_reasons(progress, summary),
+            *asides,
+            _denominators(state),
+        ]
         blocks = [*top, *buttons, *body] if in_dialog else [*top, *body, *buttons]
         blocks.append(b.small_print(*LIMITS))
     elif progress.tally.total == 0:
@@ -149,7 +155,10 @@ def _replies_with(progress: Progress, label: Label, reason: str, most: int) -> l
     runs = [b.run(f"\n{reason}: {'reply' if len(numbered) == 1 else 'replies'}")]
     for number, ts in numbered[:most]:
         url = reply_link(progress.url, progress.ref, ts)
-        runs += [b.run(" "), {"type": "link", "url": url, "text": str(number)}]
+        runs += [
+            b.run(", " if runs[1:] else " "),
+            {"type": "link", "url": url, "text": str(number)},
+        ]
     return runs + ([b.run(f" and {len(numbered) - most:,} more")] if numbered[most:] else [])
 
 

@@ -46,7 +46,7 @@ def reply_view(
         *_note(note),
         reply_quote(reply),
         b.small_print(b.link(url, "Open in Slack")),
-        _name_box(f"{BlockId.REASON_NAME}:{reply.ts}", "A new reason") | _optional(_STORED),
+        _name_box(reply.ts, "A new reason") | {"optional": True, "hint": b.plain(_STORED)},
         b.divider(),
         *_last_given(progress, state),
         *_how_far(progress, state.label),
@@ -77,10 +77,7 @@ def names_view(progress: Progress, state: ReasonsState) -> b.Block:
     blocks = [
         b.actions(b.button("Back", Action.REASONS_BACK, here.pack())),
         b.section("Change any names, and press *Save*. To merge reasons, give them the same name."),
-        *(
-            _name_box(f"{BlockId.REASON_NAME}:{id_}", name, name)
-            for id_, name in progress.names.distinct.items()
-        ),
+        *(_name_box(id_, name, name) for id_, name in progress.names.distinct.items()),
         b.small_print(_STORED),
     ]
     return b.modal(
@@ -88,8 +85,16 @@ def names_view(progress: Progress, state: ReasonsState) -> b.Block:
     )
 
 
-def typed_names(view: b.Block) -> dict[str, str]:
-    """Return what was typed into each box of a submitted view, by the end of the box's id.
+def typed_name(view: b.Block) -> str:
+    """Return the new name in a submitted view. Slack can file it under an earlier box's id."""
+    values = view["state"]["values"]
+    current = next(block["block_id"] for block in view["blocks"] if block["type"] == "input")
+    held = values.get(current) or next(reversed(values.values()), {})
+    return str(held.get(BlockId.REASON_NAME, {}).get("value") or "")
+
+
+def edited_names(view: b.Block) -> dict[str, str]:
+    """Return the names that were changed in a submitted view, by the reason's id.
 
     A box that is as it was drawn is left out, so it cannot undo a rename made elsewhere.
     """
@@ -101,14 +106,12 @@ def typed_names(view: b.Block) -> dict[str, str]:
     return typed
 
 
-def _name_box(block_id: str, label: str, name: str = "") -> b.Block:
+def _name_box(id_: str, label: str, name: str = "") -> b.Block:
+    """Draw a text box. Slack keeps what is typed in it for as long as `id_` stays the same."""
+    block_id = f"{BlockId.REASON_NAME}:{id_}"
     box = {"type": "plain_text_input", "action_id": BlockId.REASON_NAME, "max_length": LONGEST_NAME}
     element = box | ({"initial_value": name} if name else {})
     return {"type": "input", "block_id": block_id, "label": b.plain(label), "element": element}
-
-
-def _optional(hint: str) -> b.Block:
-    return {"optional": True, "hint": b.plain(hint)}
 
 
 def _ways_back(

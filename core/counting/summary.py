@@ -144,21 +144,22 @@ class Summary:
 
     # The reasons.
 
-    def why(self, label: Label, most: int = MOST_REASONS) -> str:
+    def why(self, label: Label, most: int = MOST_REASONS, *, brief: bool = False) -> str:
         """List the commonest reasons for a label, and what is left. Empty if it has none."""
         reasons = [each for each in self.tally.reasons if each.label == label]
         if not reasons:
             return ""
+        others = sum(each.replies for each in reasons[most:])
+        unexplained = self.tally.counts[label] - sum(each.replies for each in reasons)
+        rest = {"{:,} for other reasons": others, "{:,} with no reason yet": unexplained}
+        rest = {"the rest {:,}": others + unexplained} if brief else rest
         parts = [f"{clipped(name, LONGEST_NAME)} {count:,}" for _, name, count in reasons[:most]]
-        if others := sum(each.replies for each in reasons[most:]):
-            parts.append(f"{others:,} for other reasons")
-        if unexplained := self.tally.counts[label] - sum(each.replies for each in reasons):
-            parts.append(f"{unexplained:,} with no reason yet")
+        parts += [words.format(count) for words, count in rest.items() if count]
         return f"Why {label}: {' · '.join(parts)}"
 
-    def reasons(self, most: int = MOST_REASONS) -> list[str]:
+    def reasons(self, most: int = MOST_REASONS, *, brief: bool = False) -> list[str]:
         """Return a line for each label that has reasons."""
-        return [line for label in EXPLAINED if (line := self.why(label, most))]
+        return [line for label in EXPLAINED if (line := self.why(label, most, brief=brief))]
 
     @property
     def reason_notes(self) -> list[str]:

@@ -84,7 +84,7 @@ class _Band:
     @property
     def middle(self) -> float:
         """The line that the bar and the counts stand on."""
-        return self.centre - (0.19 * self.height if self.is_shared else 0)
+        return self.centre - (0.56 * self.small if self.is_shared else 0)
 
     @property
     def title_middle(self) -> float:
@@ -148,7 +148,8 @@ class _Slide:
         room = _RIGHT - _LEFT if band.is_roomy else _WIDEST_NAME
         lift = 0.58 * band.size if detail else 0
         canvas.write(_LEFT, y - lift, row.title, band.size, bold=band.is_roomy, room=room)
-        canvas.write(_LEFT, y + lift, detail, band.small, colour=GREY, room=room)
+        small = band.small * min(1, room / max(canvas.width(detail, band.small), 1))
+        canvas.write(_LEFT, y + lift, detail, small, colour=GREY)
         return min(max(canvas.width(row.title, band.size), canvas.width(detail, band.small)), room)
 
     def _row(self, band: _Band, start: float, row: ReportRow) -> None:
@@ -198,7 +199,7 @@ class _Slide:
         for most in range(REASONS_A_ROW, 0, -1):
             lines = summary.reasons(most)
             if len(lines) > self._reason_lines:
-                lines = ["     ".join(lines)]
+                lines = ["     ".join(summary.reasons(most, brief=True))]
             if all(self._canvas.width(line, size) <= end - x for line in lines):
                 break
         first = band.middle + band.bar_height / 2 + (1.2 if band.is_roomy else 0.72) * size

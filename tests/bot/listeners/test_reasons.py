@@ -105,6 +105,14 @@ async def test_rename_merge_and_undo_and_an_old_button_follows_them(slack):
     assert await why(slack, thread) == ["Why negative: journey 3 · pay 1 · 1 with no reason yet"]
 
 
+async def test_a_name_that_arrives_under_an_earlier_block_id_is_taken(slack):
+    thread = await started(slack, "--")
+    [earlier] = slack.ana.inputs(slack.ana.screen.dialog)
+    await slack.ana.press("reasons_next")
+    await slack.ana.submit({earlier: {"reason_name": {"value": "pay"}}})
+    assert slack.link(thread, 1) in str(slack.ana.screen.dialog)
+
+
 async def test_the_limits_on_names_are_said_and_lose_nothing(slack):
     ana = slack.ana
     await started(slack, "-" * 14)

@@ -127,5 +127,6 @@ def test_the_commonest_reasons_are_drawn_as_text_inside_the_picture(written, row
     picture = Image.open(io.BytesIO(draw(Report("Replies", [ReportRow("One", tally)] * rows, ""))))
     text = " ".join(text for text, _, _ in written).replace(":", "")
     assert text.count("Why negative $a$ [Japanese text] 9") == rows
-    assert text.count("Why positive room 1") == rows and "no reason yet" in text
+    assert text.count("Why positive room 1") == rows
+    assert ("the rest 2" if rows == 8 else "no reason yet") in text
     assert picture.size == (1920, 1080) and all(y < 1080 for _, _, y in written)
