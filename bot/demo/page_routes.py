@@ -15,8 +15,8 @@ from bot.demo.stand_in import StandIn
 from bot.demo.workspace import BOT_USER, Json
 from bot.features import Commands
 from bot.slack.manifest import manifest
-from core.counting.comments import MAX_PASTED
 from core.errors import InputError
+from core.files.comments import MAX_PASTED
 from core.text.emoji_names import character_of
 from core.text.markup import require_length
 

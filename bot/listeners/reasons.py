@@ -21,7 +21,7 @@ from core.counting.labels import Label
 from core.counting.progress import Progress
 from core.counting.ratings import ReasonChange, ReasonClick
 from core.counting.reasons import parse_name
-from core.counting.summary import EXPLAINED
+from core.reporting.summary import EXPLAINED
 from core.threads import Message
 
 FEATURES = (Feature.LABELS,)

@@ -17,10 +17,10 @@ from bot.views import blocks as b
 from bot.views import report as views
 from bot.views.state import place
 from bot.views.state.ratio import ReportState
-from core.counting.months import Month
 from core.counting.progress import Progress
-from core.counting.report import Report, unread_warning
 from core.errors import InputError
+from core.reporting.months import Month
+from core.reporting.report import Report, unread_warning
 from core.threads import ThreadRef, time_of
 
 FEATURES = (Feature.LABELS,)

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from bot.slack.people import People
 from bot.slack.workspace import Asker
-from core.counting.chart import draw
 from core.counting.progress import Progress
-from core.counting.report import Report, opening, thread_report
+from core.reporting.chart import draw
+from core.reporting.report import Report, opening, thread_report
 from core.text.markup import mentioned_users
 
 # Its own thread: a queue of pictures then holds up no other work, and matplotlib, which keeps

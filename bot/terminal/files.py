@@ -15,9 +15,9 @@ from rich.progress import Progress
 from bot.slack.links import parse_links, permalink
 from bot.terminal.options import FileOptions, flag
 from bot.terminal.output import complain
-from core.counting.saving import write_whole
 from core.errors import InputError
 from core.files.reading import STANDARD_INPUT, Files
+from core.files.saving import write_whole
 from core.files.slack_comments import Linker
 from core.files.source import Choice
 from core.threads import ThreadRef

@@ -9,14 +9,14 @@ from bot.terminal.files import nothing_in, reading, save
 from bot.terminal.options import FileOptions
 from bot.terminal.output import complain, show, show_json, styled
 from bot.terminal.sources import each_text, refuse_both
-from core.counting.chart import draw
-from core.counting.groups import by_group
 from core.counting.labels import Label
-from core.counting.report import REASONS_A_ROW, TOO_SMALL, Report, ReportRow
-from core.counting.summary import LIMITS, PATTERNS, Summary, nothing_counted
 from core.counting.tally import RowCounter, Tally
 from core.counting.typed_counts import parse_counts
 from core.errors import InputError
+from core.reporting.chart import draw
+from core.reporting.groups import by_group
+from core.reporting.report import REASONS_A_ROW, TOO_SMALL, Report, ReportRow
+from core.reporting.summary import LIMITS, PATTERNS, Summary, nothing_counted
 from core.wording import clipped, listed
 
 COLOURS = {Label.POSITIVE: "green", Label.NEUTRAL: "blue", Label.NEGATIVE: "red", Label.SKIP: "dim"}

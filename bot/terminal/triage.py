@@ -11,18 +11,18 @@ from bot.settings import data_folder
 from bot.terminal.files import linker, nothing_in, reading, save
 from bot.terminal.options import FileOptions
 from bot.terminal.output import complain, show
-from core.counting.export import to_csv
-from core.counting.summary import Summary
-from core.counting.triage import Triage
 from core.errors import InputError
 from core.files.header import folded
 from core.files.reading import STANDARD_INPUT, Files
 from core.files.source import Choice
 from core.files.tables import WORKBOOKS
+from core.reporting.export import to_csv
+from core.reporting.summary import Summary
+from core.triage import Triage
 from core.wording import counted, utc_time
 
 
-class Job:
+class TriageJob:
     """Some files, and the work of labelling their comments."""
 
     def __init__(
@@ -75,7 +75,7 @@ def triage(
     sample: int | None,
     export_to: Path | None,
 ) -> None:
-    job = Job(arguments, options, sample)
+    job = TriageJob(arguments, options, sample)
     if overruled := job.work.overruled:
         complain(
             f"Your saved labels stand where the file has others, on {counted(overruled, 'row')}."

@@ -14,10 +14,10 @@ from bot.terminal.comment_list import CommentList
 from bot.terminal.output import inert, one_line, styled
 from bot.terminal.ratio import COLOURS, bar
 from core.counting.labels import Label
-from core.counting.summary import Summary, nothing_counted
-from core.counting.triage import Triage
 from core.errors import ToneCheckError
+from core.reporting.summary import Summary, nothing_counted
 from core.text.markup import shown
+from core.triage import Triage
 from core.wording import meter
 
 KEYS = {"1": Label.POSITIVE, "2": Label.NEUTRAL, "3": Label.NEGATIVE, "0": Label.SKIP}

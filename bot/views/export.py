@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from bot.slack.links import reply_link
 from bot.views import blocks as b
-from core.counting.export import AFTER_SAMPLE, SAMPLED, Row, to_csv, yes_or_no
 from core.counting.progress import Progress
 from core.counting.sample import members
-from core.counting.summary import Summary
+from core.reporting.export import AFTER_SAMPLE, SAMPLED, ExportRow, to_csv, yes_or_no
+from core.reporting.summary import Summary
 from core.text.markup import editable
 from core.threads import Message
 from core.wording import utc_time
@@ -17,7 +17,7 @@ def thread_csv(progress: Progress, names: Mapping[str, str]) -> bytes:
     """Write a row a reply, with no author. `names` are those of the people whom replies mention."""
     replies = progress.replies or [Message(ts, None, "") for ts in sorted(progress.ratings)]
     rows = [
-        Row(
+        ExportRow(
             link=reply_link(progress.url, progress.ref, reply.ts),
             time=utc_time(reply.sent_at),
             text=editable(reply.whole, names).strip(),
@@ -34,7 +34,7 @@ def thread_csv(progress: Progress, names: Mapping[str, str]) -> bytes:
     if progress.tally.reasons:
         more["reason"] = [progress.reason_of(reply.ts) or "" for reply in replies]
     whole_rows = ((*row, *cells) for row, *cells in zip(rows, *more.values(), strict=True))
-    return to_csv(whole_rows, (*Row._fields, *more))
+    return to_csv(whole_rows, (*ExportRow._fields, *more))
 
 
 def csv_comment(progress: Progress) -> str:

@@ -9,7 +9,7 @@ from bot.views.help import HOW_TO_START, guides
 from bot.views.state import OnThread, place
 from bot.views.state.ratio import RatioState
 from core.counting.progress import Progress
-from core.counting.summary import Summary, edits
+from core.reporting.summary import Summary, edits
 from core.wording import meter
 
 

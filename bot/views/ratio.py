@@ -13,7 +13,8 @@ from core.counting.figures import Denominator
 from core.counting.labels import Counts, Label
 from core.counting.progress import Progress
 from core.counting.sample import LONG_THREAD
-from core.counting.summary import (
+from core.counting.tally import Tally
+from core.reporting.summary import (
     DENOMINATOR_NAMES,
     EXPLAINED,
     LIMITS,
@@ -21,7 +22,6 @@ from core.counting.summary import (
     edits,
     nothing_counted,
 )
-from core.counting.tally import Tally
 from core.text.markup import escaped, shown
 from core.wording import counted, utc_time
 

@@ -16,7 +16,7 @@ from core.counting.labels import Label
 from core.counting.progress import Progress
 from core.counting.ratings import ReasonChange
 from core.counting.reasons import LONGEST_NAME, MOST_REASONS
-from core.counting.summary import EXPLAINED, Summary
+from core.reporting.summary import EXPLAINED, Summary
 from core.threads import Message
 from core.wording import meter
 

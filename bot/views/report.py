@@ -10,8 +10,8 @@ from bot.views.help import HOW_TO_START
 from bot.views.ratio import basis, figures, reactions
 from bot.views.state.ratio import ReportState
 from core.counting.progress import Progress
-from core.counting.report import REASONS_A_ROW, Report, ReportRow
-from core.counting.summary import LIMITS, Summary, edits, nothing_counted
+from core.reporting.report import REASONS_A_ROW, Report, ReportRow
+from core.reporting.summary import LIMITS, Summary, edits, nothing_counted
 from core.text.markup import escaped
 from core.threads import ThreadRef, time_of
 from core.wording import clipped, counted

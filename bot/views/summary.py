@@ -8,7 +8,7 @@ from bot.views import blocks as b
 from bot.views.ratio import basis, figures, reactions
 from core.counting.figures import Denominator
 from core.counting.progress import Progress
-from core.counting.summary import LIMITS, Summary, edits
+from core.reporting.summary import LIMITS, Summary, edits
 from core.text.markup import escaped
 
 _SUPERSEDES = "This replaces the same rater's earlier summary, which Slack no longer lets me edit."

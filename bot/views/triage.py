@@ -13,7 +13,7 @@ from bot.views.state import OnThread, place
 from bot.views.state.labels import ReplyState, TriageState, UndoState
 from core.counting.progress import Progress, Route
 from core.counting.sample import ENOUGH_SAMPLED, LONG_THREAD
-from core.counting.summary import Summary
+from core.reporting.summary import Summary
 from core.threads import Message, ThreadRef
 from core.wording import counted, meter
 

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from core.counting.comments import Comment, require_few_enough
-from core.counting.export import AFTER_SAMPLE, SAMPLED, Kept, Row, yes_or_no
 from core.counting.labels import Label
 from core.errors import InputError
+from core.files.comments import Comment, require_few_enough
 from core.files.header import FileTable, Header, folded
 from core.files.source import Choice, Notes
 from core.files.tables import as_label, as_text, as_written, converted
+from core.reporting.export import AFTER_SAMPLE, SAMPLED, ExportRow, Kept, yes_or_no
 from core.wording import counted, quoted
 
 
@@ -21,7 +21,7 @@ class _Column(NamedTuple):
 
 
 _Cells = dict[_Column, str]
-_LINK, _TIME, _TEXT, _LABEL = _FIRST = tuple(map(_Column, Row._fields))
+_LINK, _TIME, _TEXT, _LABEL = _FIRST = tuple(map(_Column, ExportRow._fields))
 
 
 class Original:
@@ -40,7 +40,7 @@ class Original:
         self._below: list[_Cells] = []
         self._rows: list[tuple[_Cells, int | None]] = []  # with the position of its comment
 
-    def add_message(self, comment: Comment, row: Row) -> None:
+    def add_message(self, comment: Comment, row: ExportRow) -> None:
         self._rows.append(({_LINK: row.link, _TIME: row.time, _TEXT: row.text}, len(self.comments)))
         self.comments.append(comment)
         require_few_enough(len(self.comments), self._is_paste)

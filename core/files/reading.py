@@ -7,8 +7,6 @@ from itertools import groupby
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from core.counting.export import AFTER_SAMPLE, SAMPLED, is_yes
-from core.counting.groups import refuse_people
 from core.counting.labels import Label
 from core.errors import InputError
 from core.files.archive import open_zip
@@ -28,6 +26,8 @@ from core.files.tables import (
     converted,
     open_table,
 )
+from core.reporting.export import AFTER_SAMPLE, SAMPLED, is_yes
+from core.reporting.groups import refuse_people
 from core.wording import quoted
 
 STANDARD_INPUT = Path("-")

@@ -3,14 +3,14 @@
 from collections import defaultdict, deque
 from collections.abc import Callable
 
-from core.counting.comments import Comment, digest, keys_of
-from core.counting.export import Row
+from core.files.comments import Comment, digest, keys_of
 from core.files.json_stream import Document
 from core.files.original import Original
 from core.files.slack_export import SlackExport
 from core.files.slack_posts import WORDLESS, chosen_posts
 from core.files.source import Choice, Notes, Source
 from core.messages import is_by_a_person
+from core.reporting.export import ExportRow
 from core.text.markup import editable, escaped
 from core.wording import utc_time
 
@@ -38,7 +38,7 @@ def add_comments(
         key = turns.popleft() if turns else by_time
         # With no list of users, only the markup says who was mentioned.
         text = editable(message.whole, export.names) if export.names else message.whole
-        row = Row(
+        row = ExportRow(
             link=link(post.thread, message.ts) if link and post.thread else "",
             time=utc_time(message.sent_at) if message.ts else "",
             text=text,

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 from core.threads import ThreadRef
 
 
-class State(BaseModel):
+class CarriedState(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     def pack(self) -> str:
@@ -18,7 +18,7 @@ class State(BaseModel):
         return cls.model_validate_json(packed or "{}")
 
 
-class OnThread(State):
+class OnThread(CarriedState):
     """The workspace is never carried: it comes from the request."""
 
     thread: tuple[str, str] | None = None

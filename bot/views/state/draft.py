@@ -6,7 +6,7 @@ from zlib import crc32
 from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
 from bot.slack.ids import BlockId
-from bot.views.state import State
+from bot.views.state import CarriedState
 from bot.views.state.placeholders import with_mentions, with_placeholders
 from core.text.edits import TextEdit, edited, edits
 from core.text.markup import escaped
@@ -26,7 +26,7 @@ def _named(pack: Any) -> Any:
     return ("classic" if pack else None) if isinstance(pack, bool) else pack
 
 
-class DraftState(State):
+class DraftState(CarriedState):
     """A draft, and what the next press on its card or dialog needs to know about it."""
 
     markup: str = ""
@@ -125,13 +125,13 @@ class DraftState(State):
         return self.but(markup=markup, replaced=replaced, **changes)
 
 
-class FixState(State):
+class FixState(CarriedState):
     """An edit to the text as drawn."""
 
     edit: TextEdit
 
 
-class MenuState(State):
+class MenuState(CarriedState):
     """The message that the menu was opened on."""
 
     markup: str = ""

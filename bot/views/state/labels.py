@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AliasChoices, AliasPath, BeforeValidator, Field, PlainSerializer
 
-from bot.views.state import OnThread, State
+from bot.views.state import CarriedState, OnThread
 from core.counting.ratings import Change, Rating
 
 _UNDO_DEPTH = 20  # as many changes as a dialog's metadata holds
@@ -61,7 +61,7 @@ class ForgetState(OnThread):
         return version <= self.version and (self.labels is None or labels <= self.labels)
 
 
-class TriageState(State):
+class TriageState(CarriedState):
     """The labelling dialog's metadata: the changes that Undo can take back, and its order."""
 
     history: tuple[CarriedChange, ...] = ()

@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 from bot.slack.ids import Action, BlockId
-from bot.views.state import OnThread, State
+from bot.views.state import CarriedState, OnThread
 from core.counting.figures import Denominator
 from core.counting.labels import Counts
 from core.threads import ThreadRef
@@ -26,7 +26,7 @@ class RatioState(OnThread):
         return cls.unpack((radio.get("selected_option") or action)["value"])
 
 
-class ReportState(State):
+class ReportState(CarriedState):
     """A report's threads, the month that was asked for, and how many threads did not fit."""
 
     threads: tuple[tuple[str, str], ...]

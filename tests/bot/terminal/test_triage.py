@@ -8,7 +8,7 @@ import pytest
 
 from bot.settings import data_folder
 from bot.terminal.options import FileOptions
-from bot.terminal.triage import Job
+from bot.terminal.triage import TriageJob
 from core import Label
 
 SURVEY = """Staff survey,,,
@@ -22,7 +22,7 @@ and late",
 
 
 def job(path, sample=None, **options):
-    return Job([Path(path)], FileOptions(**options), sample)
+    return TriageJob([Path(path)], FileOptions(**options), sample)
 
 
 def rows(path):

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from bot.terminal.options import FileOptions
-from bot.terminal.triage import Job
+from bot.terminal.triage import TriageJob
 from bot.terminal.triage_screen import TriageScreen
 
 COMMENTS = ["Love it", "[bold]Meh[/bold]", "=Awful", "Buy now", "Good"]
@@ -10,7 +10,7 @@ SOURCE = Path("comments.txt")
 
 def opened(comments=COMMENTS):
     SOURCE.write_text("\n".join(comments))
-    job = Job([SOURCE], FileOptions())
+    job = TriageJob([SOURCE], FileOptions())
     return job.work, TriageScreen(job.work, job.export_beside)
 
 

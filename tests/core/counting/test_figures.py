@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import Counts, Denominator, compute_ratio
-from core.counting.summary import Summary
 from core.counting.tally import Tally
+from core.reporting.summary import Summary
 
 count = st.integers(0, 12) | st.integers(0, 10**9)
 counts = st.builds(Counts, count, count, count, count).filter(lambda each: each.counted)

@@ -11,9 +11,9 @@ from core.counting.progress import Progress, Route, SampleStart
 from core.counting.ratings import Rating
 from core.counting.reasons import ReasonNames
 from core.counting.sample import Sample, longest_run, random_order
-from core.counting.summary import Summary
 from core.counting.tally import RowCounter, Tally
 from core.files.reading import LabelledRow
+from core.reporting.summary import Summary
 from core.threads import Message, Thread, ThreadRef, time_of
 
 LETTERS = dict(zip("+=-s.", [*Label, None], strict=True))

@@ -4,9 +4,9 @@ import io
 import pytest
 
 from core import Counts, InputError, Label
-from core.counting.groups import by_group
-from core.counting.report import Report
 from core.files.reading import LabelledRow
+from core.reporting.groups import by_group
+from core.reporting.report import Report
 
 OF_PEOPLE = (
     "author|User|NAME|E-mail|email address|user_id|userID|UserName|Full Name|surname|authors"

@@ -9,13 +9,13 @@ from matplotlib import font_manager, get_data_path
 from PIL import Image
 
 from core import Counts, InputError, Label
-from core.counting.chart import draw
-from core.counting.chart.canvas import Canvas
-from core.counting.chart.lettering import lettered
 from core.counting.reasons import count_reasons
-from core.counting.report import Report, ReportRow
 from core.counting.sample import Sample
 from core.counting.tally import Tally
+from core.reporting.chart import draw
+from core.reporting.chart.canvas import Canvas
+from core.reporting.chart.lettering import lettered
+from core.reporting.report import Report, ReportRow
 
 pytestmark = pytest.mark.filterwarnings("error")  # a glyph drawn as a box is a warning
 
@@ -83,7 +83,7 @@ def test_too_many_rows_are_refused():
 
 
 def test_matplotlib_is_not_loaded_until_it_is_needed():
-    check = "import sys, core.counting.chart; sys.exit('matplotlib' in sys.modules)"
+    check = "import sys, core.reporting.chart; sys.exit('matplotlib' in sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
 
 

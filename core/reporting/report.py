@@ -7,12 +7,12 @@ from datetime import date
 from fractions import Fraction
 from typing import Any
 
-from core.counting.export import Cell, to_csv
 from core.counting.figures import Denominator, Figures, round_half_up
 from core.counting.labels import COUNTED, Label
 from core.counting.progress import Progress
-from core.counting.summary import LIMITS, REPLIES, Summary, nothing_counted
 from core.counting.tally import Tally
+from core.reporting.export import Cell, to_csv
+from core.reporting.summary import LIMITS, REPLIES, Summary, nothing_counted
 from core.text.markup import shown
 from core.threads import time_of
 from core.wording import clipped, counted, utc_time

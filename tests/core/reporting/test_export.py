@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.counting.export import Kept, Row, to_csv
+from core.reporting.export import ExportRow, Kept, to_csv
 
 
 def exported(text):
-    data = to_csv([Row("", "", text, "skip")])
+    data = to_csv([ExportRow("", "", text, "skip")])
     assert data.startswith(b"\xef\xbb\xbf")
     [row] = csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline=""))
     return row["text"]

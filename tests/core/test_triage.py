@@ -3,8 +3,8 @@ from itertools import repeat
 import pytest
 
 from core import InputError, Label
-from core.counting.triage import Triage
 from core.errors import StorageError
+from core.triage import Triage
 
 
 def test_labels_follow_their_comments_through_a_changed_file(tmp_path):

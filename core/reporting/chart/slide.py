@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from matplotlib import style
 
-from core.counting.chart.canvas import GREY, INK, Canvas
-from core.counting.chart.lettering import lettered
 from core.counting.labels import COUNTED, Label
 from core.counting.reasons import LONGEST_NAME
-from core.counting.report import REASONS_A_ROW, TOO_SMALL, Report, ReportRow
-from core.counting.summary import EXPLAINED, LIMITS, Summary
 from core.counting.tally import Tally
+from core.reporting.chart.canvas import GREY, INK, Canvas
+from core.reporting.chart.lettering import lettered
+from core.reporting.report import REASONS_A_ROW, TOO_SMALL, Report, ReportRow
+from core.reporting.summary import EXPLAINED, LIMITS, Summary
 from core.wording import clipped, listed
 
 

@@ -3,8 +3,8 @@
 import logging
 import threading
 
-from core.counting.report import Report
 from core.errors import InputError
+from core.reporting.report import Report
 
 MOST_ROWS = 40
 
@@ -19,6 +19,6 @@ def draw(report: Report) -> bytes:
         )
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # its news of caches and font weights
     with _ONE_AT_A_TIME:
-        from core.counting.chart.slide import png
+        from core.reporting.chart.slide import png
 
         return png(report)

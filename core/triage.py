@@ -9,12 +9,12 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from core.counting.comments import MAX_IN_A_FILE, Comment, digest, keys_of, require_few_enough
 from core.counting.labels import Counts, Label
 from core.counting.sample import longest_run, members, random_order
-from core.counting.saving import write_whole
 from core.counting.tally import Tally
 from core.errors import InputError, StorageError
+from core.files.comments import MAX_IN_A_FILE, Comment, digest, keys_of, require_few_enough
+from core.files.saving import write_whole
 
 
 class _Saved(BaseModel):

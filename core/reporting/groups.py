@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from core.counting.report import SMALLEST_GROUP, ReportRow
 from core.counting.tally import CountedRow, RowCounter
 from core.errors import InputError
+from core.reporting.report import SMALLEST_GROUP, ReportRow
 from core.wording import quoted
 
 NO_GROUP = "(blank)"

@@ -35,7 +35,7 @@ _SURVIVES = re.compile(
 )
 
 
-class Row(NamedTuple):
+class ExportRow(NamedTuple):
     link: str
     time: str
     text: str
@@ -46,7 +46,7 @@ class Kept(str):
     """A cell of someone's own table, where a plain number or date should stay one."""
 
 
-def to_csv(rows: Iterable[Sequence[Cell]], header: Sequence[str] = Row._fields) -> bytes:
+def to_csv(rows: Iterable[Sequence[Cell]], header: Sequence[str] = ExportRow._fields) -> bytes:
     """UTF-8 with a byte-order mark, which Excel needs to show accents and emoji."""
     out = io.StringIO()
     # Quoting all cells stops a semicolon or a tab in a comment from starting a new one.

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from core import InputError
-from core.counting.months import Month
+from core.reporting.months import Month
 
 TODAY = date(2027, 1, 15)
 
