@@ -20,6 +20,7 @@ from core.tone.fixes.english import (
     capitalised,
     is_dictionary_word,
     is_main_clause,
+    opens_a_predicate,
 )
 from core.tone.fixes.passage import Passage, Splice, is_spoken
 from core.tone.fixes.rewording import with_article
@@ -28,6 +29,7 @@ _PAIRS = {"*": "*", "_": "_", "~": "~", "(": ")", "[": "]"}
 _MARK = r"(?P<mark>[,;–—]|:(?![\w+()-])|--+|(?<= )-(?= ))"
 _PAUSE_AHEAD = re.compile(rf"[^\S\n]*+{_MARK}?[^\S\n]*+")
 _PAUSE_BEHIND = re.compile(rf"{_PAUSE_AHEAD.pattern}\Z")
+_MENTION_AHEAD = re.compile(r"(?:,|(?<=but)) <@[^<>]+> ")
 _REFERENCE_BEHIND = re.compile(rf"{REFERENCE}(?=\s*\Z)")
 _FIRST_WORD = re.compile(r"[*_~]*[^\W\d_]+(?:['’][a-z]+)?(?![\w/@]|[.:(]\w)")
 _MARKER = re.compile(r"\W*|\d+[.)]")
@@ -91,6 +93,8 @@ def _leaves_a_sentence(remark: Passage, is_set_off: bool) -> bool:
     keys, clause = remark.draft.keys, remark.next_clause
     words, rest = keys[clause.start : clause.stop], keys[clause.stop : remark.sentence.last + 1]
     ends_sentence = not any(map(is_spoken, rest))
+    if _MENTION_AHEAD.match(remark.draft.text, remark.span.end) and opens_a_predicate(words):
+        return True  # the mention is the subject, and is not among the words
     if not is_main_clause(words, ends_sentence=ends_sentence):
         return False
     if keys[remark.last] == "that" and "that" in words[1:] + rest:

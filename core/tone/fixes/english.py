@@ -75,6 +75,11 @@ def _has_subject_and_verb(words: Sequence[str], ends_sentence: bool) -> bool:
     return False
 
 
+def opens_a_predicate(words: Sequence[str]) -> bool:
+    """Whether these words would be a statement after a name, as "owns this" would."""
+    return len(words) >= 2 and (words[0] in AUXILIARIES or _tag(words[0]) in ("VBZ", "VBD"))
+
+
 def opens_a_question(words: Sequence[str]) -> bool:
     if len(words) < 2:
         return False

@@ -30,6 +30,7 @@ PACK = load_pack("workplace")
         ("<@U1> Fine.", "<@U1> OK"),
         ("As I mentioned, kubectl is on the jump box.", "kubectl is on the jump box."),
         ("As I already said, use the form.", "Use the form."),
+        ("As I already said, <@U1> owns this.", "<@U1> owns this."),
         ("As previously stated, refunds take five days.", "Refunds take five days."),
         ("No offence, but this needs more work.", "This needs more work."),
         ("With all due respect, I disagree.", "I disagree."),
