@@ -20,7 +20,7 @@ class Reaction(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Message:
-    """`text` is the writer's own. `forwarded` is other people's: shown, and never scored."""
+    """A Slack message. `text` is the writer's own, and `forwarded` is shown but never scored."""
 
     ts: str
     author: str | None

@@ -1,4 +1,4 @@
-"""A message's menu, and the check of its tone. The payload holds the message, so none is read."""
+"""A message's menu, and its tone check. Both use the message in the shortcut's payload."""
 
 from bot.dispatch.request import Request
 from bot.dispatch.responder import Responder

@@ -21,7 +21,7 @@ def register(router: Router) -> None:
 
 
 async def note_departure(request: Request, responder: Responder, services: Services) -> None:
-    """Before the ack, so that Slack sends the event again if this fails."""
+    """Record the departure before the ack, so that Slack sends the event again if this fails."""
     event = request.body["event"]
     if event["type"] == Event.UNINSTALLED or event.get("tokens", {}).get("bot"):
         await services.store.note_departure(request.workspace.key)

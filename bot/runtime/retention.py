@@ -19,7 +19,7 @@ _EXPIRE_EVERY_SECONDS = 3600
 
 
 async def expire_once(store: Store, retention: timedelta | None) -> int:
-    """Delete what is past `retention`, and workspaces past their grace. Returns the labels."""
+    """Delete rows past `retention` and workspaces past their grace, and count the labels."""
     now = datetime.now(UTC)
     labels = await store.expire(now - retention) if retention else 0
     for workspace, left_at in (await store.departures()).items():
@@ -43,7 +43,7 @@ async def keep_expiring(store: Store, retention: timedelta | None, slack: Slack)
 
 
 async def _stay_if_still_installed(store: Store, slack: Slack) -> None:
-    """Not only at the start: news of an old token's end can reach a bot that has the new one."""
+    """Cancel a departure if the token works. Replacing a token also looks like a departure."""
     if await store.departures():
         with suppress(InputError):  # the token does not work
             await store.cancel_departure((await slack.identify()).key)

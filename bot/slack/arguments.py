@@ -19,7 +19,7 @@ class AboutLinks(NamedTuple):
 
 
 def asks_for_help(text: str) -> bool:
-    """An option that is not known is answered with the help too."""
+    """Whether the text asks for help. An unknown option counts as asking."""
     return bool(_HELP.fullmatch(text.strip()))
 
 

@@ -33,7 +33,7 @@ def scopes_for(features: Set[Feature]) -> list[str]:
 
 
 def lacking_scopes(granted: Set[str] | None, features: Set[Feature]) -> str | None:
-    """What a token lacks and how to mend that, to follow its name in a sentence."""
+    """Say which scopes a token lacks and how to add them, in words to follow "The token"."""
     missing = [] if granted is None else [s for s in scopes_for(features) if s not in granted]
     if not missing:
         return None
@@ -51,7 +51,7 @@ def manifest(
     features: Set[Feature] = ALL_FEATURES,
     org: bool = False,
 ) -> dict[str, Any]:
-    """For Socket Mode, or for HTTP when given the address at which Slack reaches the bot."""
+    """Build the manifest for Socket Mode, or for HTTP when given the bot's public address."""
     url = public_url and public_url.rstrip("/").removesuffix(EVENTS_PATH) + EVENTS_PATH
     request_url = {"request_url": url} if url else {}
     shortcuts = _shortcuts(features)
@@ -90,7 +90,7 @@ def _description(features: Set[Feature]) -> str:
 
 
 def slash_commands(names: Commands, features: Set[Feature]) -> list[tuple[str, str, str]]:
-    """Each one's name, description and hint."""
+    """List the commands, each with its name, description and hint."""
     commands = []
     if Feature.DRAFTS in features:
         hint = "[draft | link | thread link]" if Feature.RECEIVED in features else "[draft]"

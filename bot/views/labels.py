@@ -69,7 +69,7 @@ def reply_quote(reply: Message) -> b.Block:
 def _confirmation(
     said: str, thread: ThreadRef, opening: str, url: str, counts: Counts, *buttons: b.Block
 ) -> b.Card:
-    """Undo comes last, so that nothing takes its place under the pointer."""
+    """Draw a confirmation. Undo comes last, so that nothing takes its place under the pointer."""
     show = b.button("Show ratio", Action.SHOW_RATIO, RatioState(thread=place(thread)).pack())
     so_far = f"Your labels in this thread: {counts}" if counts.labelled else "No labels here yet."
     quotation = [b.rich(opening_runs(opening), "quote")] if opening else []

@@ -22,7 +22,7 @@ _OR_PASTE = f" Or paste a part into the shortcut {DRAFT_NAME}."
 def message_menu(
     markup: str, thread: OnThread, entries: list[Action], notes: list[str], *, can_paste: bool
 ) -> b.Block:
-    """`notes` say why an entry that one might look for is not there."""
+    """Draw the menu. `notes` explain any entries that are missing."""
     carried = MenuState(markup=markup).pack() if Action.MENU_CHECK_TONE in entries else ""
     if len(carried) > MAX_METADATA:
         entries = [each for each in entries if each is not Action.MENU_CHECK_TONE]

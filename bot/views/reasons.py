@@ -87,7 +87,7 @@ def names_view(progress: Progress, state: ReasonsState) -> b.Block:
 
 def typed_name(view: b.Block) -> str:
     """Return the new name in a submitted view. Slack can file it under an earlier box's id."""
-    values = view["state"]["values"]
+    values: dict[str, b.Block] = view["state"]["values"]
     current = next(block["block_id"] for block in view["blocks"] if block["type"] == "input")
     held = values.get(current) or next(reversed(values.values()), {})
     return str(held.get(BlockId.REASON_NAME, {}).get("value") or "")

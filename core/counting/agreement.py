@@ -22,7 +22,7 @@ class Difference(NamedTuple):
 
 @dataclass(frozen=True)
 class Agreement:
-    """`rater` and `differences` are filled in only when both raters chose to share."""
+    """Agreement with one other rater. `rater` and `differences` need both to have shared."""
 
     pairs: int
     agreed: int
@@ -36,7 +36,7 @@ class Agreement:
 
 
 def cohens_kappa(pairs: Sequence[tuple[Label, Label]]) -> Fraction | None:
-    """None where it is undefined: no pairs, or both raters gave one same label to all."""
+    """Return Cohen's kappa, or None with no pairs or where every label is the same."""
     mine, theirs = Counter(a for a, _ in pairs), Counter(b for _, b in pairs)
     by_chance = sum(mine[label] * theirs[label] for label in mine)
     agreed = sum(a == b for a, b in pairs)
@@ -47,7 +47,7 @@ def cohens_kappa(pairs: Sequence[tuple[Label, Label]]) -> Fraction | None:
 def agreements(
     progress: Progress, others: Mapping[str, Mapping[str, Label]], sharing: Collection[str]
 ) -> list[Agreement]:
-    """One result for each other rater who has a pair in common with this one."""
+    """Return the agreement with each other rater who labelled any of the same replies."""
     mine = {
         reply.ts: label
         for reply in progress.replies

@@ -19,7 +19,7 @@ class Denominator(StrEnum):
 
 @dataclass(frozen=True)
 class Figures:
-    """A figure that does not exist is None."""
+    """The ratio, shares and split of some counts. A figure that does not exist is None."""
 
     counts: Counts
     ratio: str | None

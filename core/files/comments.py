@@ -32,7 +32,7 @@ def require_few_enough(comments: int, is_paste: bool) -> None:
 
 
 def keys_of(texts: Iterable[str]) -> Iterator[str]:
-    """Identical comments are told apart by their turn."""
+    """Yield a key for each text: its digest, and a number that tells identical texts apart."""
     turns: Counter[str] = Counter()
     for text in texts:
         key = digest(" ".join(text.split()))

@@ -47,7 +47,7 @@ class Kept(str):
 
 
 def to_csv(rows: Iterable[Sequence[Cell]], header: Sequence[str] = ExportRow._fields) -> bytes:
-    """UTF-8 with a byte-order mark, which Excel needs to show accents and emoji."""
+    """Write rows as UTF-8 with a byte-order mark, which Excel needs to show accents and emoji."""
     out = io.StringIO()
     # Quoting all cells stops a semicolon or a tab in a comment from starting a new one.
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)

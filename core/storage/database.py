@@ -91,12 +91,13 @@ class Database:
             raise self._cannot_open(_cause(error)) from error
 
     async def run(self, work: Callable[[Connection], T], *, patient: bool = False) -> T:
-        """Commit `work` in time for an ack, or not at all. Patient work has no deadline.
+        """Commit `work` in time for an ack, or roll it back. `patient` removes the deadline.
 
         After any `StorageError` but `InDoubtError`, nothing was committed and nothing will be.
         """
         commit_by = None if patient else time.monotonic() + _COMMIT_BY
-        fate = Lock()  # taken once: by the worker to commit, or from here to forbid that
+        # Whoever takes this first decides: the worker, to commit, or this call, to time out.
+        fate = Lock()
         done = self._workers.submit(partial(self._transact, work, commit_by, fate))
         try:
             async with asyncio.timeout(None if patient else _ANSWER_BY):

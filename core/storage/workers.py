@@ -1,4 +1,4 @@
-"""Threads for database calls, which a process can leave behind.
+"""A pool of daemon threads for database calls.
 
 Python waits at exit for a `ThreadPoolExecutor`'s threads, and a call to a frozen server never ends.
 """
@@ -32,7 +32,7 @@ class Workers:
         return self._jobs.qsize()
 
     def stop(self, seconds: float) -> None:
-        """Wait that long at most for the jobs in hand."""
+        """Stop the threads, waiting that long at most for unfinished jobs."""
         deadline = time.monotonic() + seconds
         for _ in self._threads:
             self._jobs.put(None)

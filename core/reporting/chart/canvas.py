@@ -36,7 +36,7 @@ class Canvas:
         align: str = "left",
         room: float | None = None,
     ) -> None:
-        """`y` is the middle of the line. Text that needs more than `room` is cut short."""
+        """Write a line of text centred on `y`, cut short if it is wider than `room`."""
         self._figure.text(
             x,
             y + 0.36 * size,
@@ -49,7 +49,7 @@ class Canvas:
         )
 
     def paint(self, x: float, y: float, width: float, height: float, **style: Any) -> None:
-        """`y` is the middle of the box."""
+        """Paint a rectangle centred on `y`."""
         box = Rectangle((x, y - height / 2), width, height, transform=self._pixels, **style)
         self._figure.add_artist(box).set(linewidth=0)
 

@@ -28,7 +28,7 @@ _SCRIPTS = {
 
 
 class Lettering(NamedTuple):
-    """`families` can draw all of `texts`. `left_out` names the scripts that no font could."""
+    """Texts, the font families that can draw them, and the scripts that no font could."""
 
     texts: list[str]
     families: list[str]
@@ -48,7 +48,7 @@ def lettered(given: Sequence[str]) -> Lettering:
 
 
 def _without_emoji(texts: list[str]) -> list[str]:
-    """matplotlib draws no colour emoji. They are named where nothing else tells a text apart."""
+    """Drop emoji, which matplotlib cannot draw, or name them where they tell texts apart."""
     bare = {text: " ".join(emoji.replace_emoji(text, _plain_sign).split()) for text in texts}
     alike = Counter(bare.values())
     return [
@@ -85,7 +85,7 @@ def _unstacked(text: str) -> str:
 
 
 def _families_for(characters: set[str]) -> tuple[list[str], set[str]]:
-    """The fonts to use, and the characters that none of them has."""
+    """Return the fonts to use, and the characters that none of them has."""
     families, lacking = [_BUNDLED], characters - _bundled()
     for path, font in _installed() if lacking else ():
         if found := {c for c in lacking if font.get_char_index(ord(c))}:
@@ -97,13 +97,13 @@ def _families_for(characters: set[str]) -> tuple[list[str], set[str]]:
 
 
 def _standing_in(text: str, lacking: set[str], script: str) -> str:
-    """From the first character that is lacking to the last, the name of their script."""
+    """Replace the stretch of characters that no font has with the name of their script."""
     places = [place for place, character in enumerate(text) if character in lacking]
     return f"{text[: places[0]]}[{script} text]{text[places[-1] + 1 :]}" if places else text
 
 
 def _script(characters: Iterable[str]) -> str:
-    """Unicode's name for a letter starts with its script."""
+    """Name the characters' script, which is the first word of a letter's Unicode name."""
     names = [
         unicodedata.name(c, "other").split()[0] if c.isalpha() else "other" for c in characters
     ]
@@ -113,14 +113,14 @@ def _script(characters: Iterable[str]) -> str:
 
 @cache
 def _bundled() -> set[str]:
-    """The characters that matplotlib's own font has in both weights."""
+    """Return the characters that matplotlib's own font has in both weights."""
     faces = (font_manager.FontProperties(family=_BUNDLED, weight=w) for w in ("normal", "bold"))
     normal, bold = (FT2Font(font_manager.findfont(face)).get_charmap() for face in faces)
     return set(map(chr, normal.keys() & bold.keys()))
 
 
 def _installed() -> Iterator[tuple[str, FT2Font]]:
-    """Plain faces first. matplotlib's own list would miss a font installed since it was made."""
+    """Yield the machine's fonts, plainest first. matplotlib's cached list would miss new ones."""
 
     def rank(path: str) -> tuple[bool, bool, int, str]:
         name = Path(path).stem.lower()
@@ -133,7 +133,7 @@ def _installed() -> Iterator[tuple[str, FT2Font]]:
 
 
 def _is_plain(font: FT2Font) -> bool:
-    """Upright outlines in one colour. A font of last resort has a box for every character."""
+    """Whether a font is upright, scalable, in one colour, and no fallback font of boxes."""
     name = font.family_name.replace(" ", "").lower()
     is_outline = font.scalable and FaceFlags.COLOR not in font.face_flags
     is_another = not any(each in name for each in ("dejavu", "lastresort"))

@@ -235,7 +235,7 @@ class _Slide:
                 canvas.write(start + length + 12, y, f"{count:,}", size, bold=is_named)
 
     def _centred(self, x: float, band: _Band, text: str, room: float, bold: bool = False) -> None:
-        """A figure is never cut short, only made smaller."""
+        """Write a figure in its column, smaller if need be, and never cut short."""
         size = band.size * min(1, room / self._canvas.width(text, band.size, bold))
         self._canvas.write(x, band.middle, text, size, bold=bold, align="center")
 
