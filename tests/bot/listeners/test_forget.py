@@ -46,3 +46,13 @@ async def test_a_label_given_while_the_deletion_starts_is_kept(slack, monkeypatc
     monkeypatch.setattr(store, "forget", label_and_then_forget)
     assert "Deleted 1 label." in words(await slack.ana.press("confirm_forget"))
     assert await labels(slack) == 1
+
+
+async def test_a_double_click_does_not_answer_the_question_that_it_raised(slack):
+    thread = slack.thread(2)
+    await give_labels(slack, thread, "+")
+    await slack.ana.run("/ratio forget")
+    await give_labels(slack, thread, "++")
+    await slack.ana.press("confirm_forget")
+    slack.ana.pause = 0.1
+    assert "Delete your 2 labels" in words(await slack.ana.press("confirm_forget"))

@@ -235,3 +235,33 @@ async def test_the_longest_names_fit_a_card_and_a_report_of_twenty(slack):
     assert names[11] in words(await slack.ana.run("/ratio"))
     assert "20 threads" in words(await slack.ana.run("/ratio report"))
     assert "20 threads" in words(await slack.ana.press("copy_report"))
+
+
+async def test_a_card_shares_its_links_out_among_the_reasons(slack):
+    await give_labels(slack, thread := slack.thread(100), "-" * 100)
+    await give_reasons(slack, thread, ["pay"] * 95 + ["noise"] * 5)
+    card = await slack.ana.run("/ratio")
+    assert sum(part.get("type") == "link" for part in parts(card["blocks"])) == 80
+    assert " and 20 more\n\nnoise: replies" in words(card)
+
+
+async def test_many_large_renames_still_fit_the_dialog_and_the_last_can_be_undone(slack):
+    await give_labels(slack, thread := slack.thread(13), "-" * 13)
+    await give_reasons(slack, thread, names := [f"{n:026}" for n in range(12)])
+    await opened(slack, thread)
+    for _ in range(4):
+        before, names = names, [f"{each}!" for each in names]
+        await rename(slack.ana, **dict(zip(before, names, strict=True)))
+    assert choices(await slack.ana.press("reasons_undo")) == before
+
+
+@pytest.mark.slow
+async def test_an_acked_reason_survives_kill_9(stand_in, database_url):
+    async with stand_in.bot(database_url=database_url):
+        thread = await started(stand_in, "---")
+        await name(stand_in.ana, "commute")
+    async with stand_in.process(database_url=database_url) as process:
+        await stand_in.ana.press("reason_1", wait=False)
+        process.kill()
+    async with stand_in.bot(database_url=database_url):
+        assert await why(stand_in, thread) == ["Why negative: commute 2 · 1 with no reason yet"]

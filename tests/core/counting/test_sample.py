@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from datetime import timedelta
 from fractions import Fraction
 
 import pytest
@@ -136,6 +137,16 @@ def test_new_replies_never_shrink_a_sample_and_sampling_on_takes_them_in():
         last = max(place for place, reply in enumerate(order) if reply.ts in thread.stored)
         thread.label(sum(reply.ts not in thread.stored for reply in order[:last]) or 1)
         assert thread.progress.tally.sample.total == len(order)
+
+
+def test_a_reply_that_the_dialog_had_not_yet_seen_shrinks_nothing():
+    thread = GrowingThread("ana", [Label.POSITIVE] * 30)
+    thread.label(28)
+    thread.arrive([Label.NEGATIVE] * 2)
+    assert {30, 31} < set(thread.progress.sample_order[:28])
+    seen, unseen = list(thread.truth)[30:]
+    thread.stored[seen] = Rating(Label.NEGATIVE, None, time_of(unseen) + timedelta(seconds=5))
+    assert thread.progress.tally.sample == Sample(Counts(28, 0, 1), total=31, newer=1)
 
 
 def test_replies_labelled_in_order_are_never_taken_for_an_older_sample():

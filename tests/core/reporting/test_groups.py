@@ -66,3 +66,9 @@ def test_other_columns_are_not(column):
 def test_nor_can_a_heading_hide_addresses_or_ids(cell):
     with pytest.raises(InputError, match="addresses or ids"):
         by_group("Column 3", rows(cell, 5))
+
+
+def test_a_sample_that_is_mostly_skips_is_too_small_whatever_lies_outside_it():
+    sampled = rows("A", 2, is_sampled=True) + rows("A", 20, Label.SKIP, True)
+    [row] = by_group("team", sampled + rows("A", 9) + rows("A", 9, None))
+    assert row.tally is None

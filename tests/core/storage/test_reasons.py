@@ -117,3 +117,20 @@ async def test_a_move_joins_two_lists_of_names(store):
     tally = (await store.progress(there, "U1")).tally
     assert tally.reasons == (("negative", "Pay", 2), ("negative", "x", 1))
     assert await names(store) == []
+
+
+async def test_undoing_a_label_that_changed_nothing_keeps_the_newer_reason(store):
+    await label(store, "1.1")
+    again = await label(store, "1.1")
+    await explain(store, "1.1", "a")
+    await store.undo(THREAD, "U1", again)
+    assert await reason_of(store, "1.1") == "a"
+
+
+async def test_a_merge_is_not_undone_once_its_room_has_been_used(store):
+    await label(store, "1.1")
+    changes = [await explain(store, "1.1", f"name {number}") for number in range(12)]
+    merge = await store.rename_reasons(THREAD, "U1", {changes[0].reason_id: "name 1"})
+    await explain(store, "1.1", "one more")
+    with pytest.raises(InputError, match="holds 12 reasons"):
+        await store.undo_renames(THREAD, "U1", merge)
