@@ -57,7 +57,7 @@ async def show_report(request: Request, responder: Responder, services: Services
         left_out=len(links),
     )
     report = await report_of(threads, request.asker, services.people, state.period, state.left_out)
-    left_out = views.left_out_note(links, MOST_THREADS, services.commands)
+    left_out = views.left_out_note(links, services.commands)
     return views.report_card(report, threads, state, left_out)
 
 

@@ -38,16 +38,16 @@ def report_card(
     problems = dict.fromkeys(escaped(each.problem) for each in threads if each.problem)
 
     def draw(reasons: int) -> list[b.Block]:
-        blocks = [b.header(report.title), _as_of(threads), *_warnings(report)]
+        blocks = [b.header(report.title), _as_of(threads), *_warnings(report), *left_out]
         for row, progress in zip(report.rows, threads, strict=True):
             blocks += _row(row, report.detail(row), progress, reasons)
         small_print = b.small_print(*problems, *report.notes, *LIMITS)
-        return [*blocks, *left_out, b.actions(export, copy), small_print]
+        return [*blocks, b.actions(export, copy), small_print]
 
     return b.Card(_for_readers(report), _with_reasons_that_fit(draw))
 
 
-def left_out_note(links: Mapping[ThreadRef, str], kept: int, commands: Commands) -> list[b.Block]:
+def left_out_note(links: Mapping[ThreadRef, str], commands: Commands) -> list[b.Block]:
     """Name the threads that did not fit by date and channel, which takes no call to Slack."""
     if not links:
         return []
@@ -58,8 +58,8 @@ def left_out_note(links: Mapping[ThreadRef, str], kept: int, commands: Commands)
     more = f", and {len(links) - len(named):,} more" if len(links) > len(named) else ""
     return [
         b.section(
-            f"⚠️ A report holds the {kept} that you labelled last. *Left out* (UTC): "
-            f"{', '.join(named)}{more}. To report on those: `{commands.ratio} report LINK LINK`."
+            f"*Left out* (times in UTC): {', '.join(named)}{more}. "
+            f"To report on those: `{commands.ratio} report LINK LINK`."
         )
     ]
 

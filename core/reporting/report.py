@@ -154,12 +154,16 @@ def thread_report(
     ]
     which = counted(len(threads), "thread")
     which = f"{len(threads)} of {len(threads) + left_out:,} threads" if left_out else which
+    too_many = [
+        f"A report holds the {len(threads)} threads that were labelled last, "
+        f"so {counted(left_out, 'more was', 'more were')} left out."
+    ]
     rater = names.get(threads[0].rater, "one person")
     return Report(
         f"Replies in {which} from {period}" if period else f"Replies in {which}",
         rows,
         f"Labelled by {rater}, as of {utc_time(threads[0].as_of)}",
-        [*unread_warning(threads), *_different_days(threads)],
+        [*(too_many if left_out else []), *unread_warning(threads), *_different_days(threads)],
     )
 
 

@@ -91,7 +91,7 @@ async def test_twenty_threads_fit_one_card_and_take_a_read_each(slack):
         await label_a_sample(slack, thread, "+-")
     card = await slack.ana.run("/ratio report")
     assert [title.split()[0] for title in titles(card)] == [str(n) for n in range(1, 21)]
-    assert "the 20 that you labelled last" in words(card) and "different days" not in words(card)
+    assert "so 1 more was left out" in words(card) and "different days" not in words(card)
     assert threads[0].link in live_markup(card) and threads[1].link not in live_markup(card)
     assert "20 of 21 threads" in words(await slack.ana.press("copy_report"))
     assert slack.calls.count("conversations.replies") == 20

@@ -2,25 +2,14 @@
 
 import asyncio
 import random
-from contextlib import closing
 from itertools import permutations
-
-import pytest
 
 from core import Counts, Label
 from core.counting.ratings import Click
-from core.storage.database import Database
-from core.storage.store import Store
 from core.threads import ThreadRef
 
 THREAD = ThreadRef("T1", "C1", "1700000000.000100")
 SECOND = 1_000_000
-
-
-@pytest.fixture
-def replica(store, database_url):
-    with closing(Database(database_url)) as database:
-        yield Store(database)
 
 
 async def stored(store):

@@ -1,7 +1,6 @@
 """Reasons under crossing clicks, and every way of deleting or moving them."""
 
 import asyncio
-from contextlib import closing
 from datetime import UTC, datetime
 from itertools import permutations
 
@@ -9,18 +8,10 @@ import pytest
 
 from core import InputError, Label
 from core.counting.ratings import Click, ReasonClick
-from core.storage.database import Database
-from core.storage.store import Store
 from core.threads import ThreadRef
 
 THREAD = ThreadRef("T1", "C1", "1700000000.000100")
 MILLISECOND = 1_000
-
-
-@pytest.fixture
-def replica(store, database_url):
-    with closing(Database(database_url)) as database:
-        yield Store(database)
 
 
 async def explain(store, reply, name, at=None, thread=THREAD):

@@ -1,4 +1,4 @@
-"""Buttons and dialogs as release 0.1 packed them, over labels as it stored them."""
+"""Buttons and dialogs as earlier releases packed them, over labels as 0.1 stored them."""
 
 import json
 import sqlite3
@@ -34,6 +34,12 @@ async def test_an_old_undo_works_until_its_label_is_given_anew(slack, thread):
     assert "*skip* again" in await press(slack, slack.ana.card, "undo_label", thread, step=step)
     await slack.ana.label(thread, ".-")
     assert "has changed" in await press(slack, slack.ana.card, "undo_label", thread, step=step)
+
+
+async def test_an_undo_drawn_by_0_2_puts_back_its_rating(slack, thread):
+    replaced = ["skip", None, "2023-11-15T09:00:00Z", 0, False]
+    value = {"change": [thread.replies[1], "negative", 0, replaced], "pressed": 1}
+    assert "*skip* again" in await press(slack, slack.ana.card, "undo_label", thread, **value)
 
 
 async def test_an_old_dialog_goes_on(slack, thread):
