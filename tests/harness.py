@@ -166,8 +166,8 @@ class Colleague(SimulatedPerson):
         return self.screen.dialog or (self.card if self.screen.private else None)
 
     async def triage(self, thread):
-        await self.use("triage_thread", thread.channel, thread.ts)
-        return self.screen.dialog
+        await self.use("message_menu", thread.channel, thread.ts)
+        return await self.press("menu_label_thread")
 
 
 class RecordingSlack(StandIn):
