@@ -11,6 +11,7 @@ from core.errors import StorageError
 from tests.harness import GENERAL, words
 
 MARK = "zqxmarkedzqx"
+REASON = "wombat commute"  # stored on purpose, but never logged
 
 
 @pytest.mark.parametrize("transport", ["socket", pytest.param("http", marks=pytest.mark.slow)])
@@ -40,7 +41,7 @@ async def test_no_text_reaches_the_database_or_the_log(
         "DEBUG slack_",
     ):
         assert expected in log
-    assert MARK not in log and slack.bot_token not in log
+    assert MARK not in log and REASON not in log and slack.bot_token not in log
     stored += read_files(tmp_path)
     assert b"UANA" in stored
     assert MARK.encode() not in stored
@@ -74,6 +75,11 @@ async def use_every_feature(slack):
     for action in ("triage_positive", "triage_back", "triage_undo", *["triage_negative"] * 3):
         await ana.press(action)
     for action in ("post_summary", "export_csv", "copy_summary"):
+        await ana.press(action)
+    await ana.press("add_reasons")
+    ana.type(REASON)
+    assert REASON in words(await ana.submit() or ana.screen.dialog)
+    for action in ("reasons_stop", "post_with_reasons", "export_csv"):
         await ana.press(action)
     ana.close_dialog()
     await ana.open_home()
