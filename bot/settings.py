@@ -44,7 +44,7 @@ def data_folder() -> Path:
     return user_data_path("tonecheck", appauthor=False)
 
 
-class _Source(BaseSettings):
+class _FromEnvironment(BaseSettings):
     """A field's description completes the sentence "Set NAME to …"."""
 
     model_config = SettingsConfigDict(
@@ -74,13 +74,13 @@ class _Source(BaseSettings):
         return cls()
 
 
-class _SecretsFolder(_Source):
+class _SecretsFolder(_FromEnvironment):
     tonecheck_secrets_dir: DirectoryPath | None = Field(
         None, description="a folder that exists, with a file for each secret"
     )
 
 
-class _WithSecrets(_Source):
+class _WithSecrets(_FromEnvironment):
     """A file named after a setting gives its value, unless the environment or `.env` does."""
 
     @classmethod
@@ -95,7 +95,7 @@ class _WithSecrets(_Source):
             ) from None
 
 
-class RuleSettings(_Source):
+class RuleSettings(_FromEnvironment):
     tonecheck_rules: str | None = None
     tonecheck_encoder: Path | None = None
 
@@ -123,7 +123,7 @@ class RewriterSettings(_WithSecrets):
     )
 
 
-class PortSetting(_Source):
+class PortSetting(_FromEnvironment):
     port: int = Field(3000, ge=0, le=65535, description="a port number, such as 3000")
 
 

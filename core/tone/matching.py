@@ -20,7 +20,7 @@ _MOST_REMEMBERED = 300_000
 
 
 @dataclass(eq=False, slots=True)
-class _Word(Generic[Owner]):
+class _WordStep(Generic[Owner]):
     key: str
     then: "_Place[Owner]"
 
@@ -36,7 +36,7 @@ class _End(Generic[Owner]):
     owner: Owner
 
 
-_Place: TypeAlias = _Word[Owner] | _Fork[Owner] | _End[Owner]
+_Place: TypeAlias = _WordStep[Owner] | _Fork[Owner] | _End[Owner]
 _Places: TypeAlias = frozenset[_Place[Owner]]
 
 
@@ -48,7 +48,7 @@ class _State(Generic[Owner]):
         self.ends = {(at.ending, at.owner) for at in _unforked(reached) if isinstance(at, _End)}
         self.edges: defaultdict[str, list[_Place[Owner]]] = defaultdict(list)
         for place in _unforked(reached | waiting):
-            if isinstance(place, _Word):
+            if isinstance(place, _WordStep):
                 self.edges[place.key].append(place.then)
         self.known: dict[str, _State[Owner]] = {}
 
@@ -88,7 +88,7 @@ class Index(Generic[Owner]):
     def _lay(self, steps: Steps, then: _Place[Owner]) -> _Place[Owner]:
         for step in reversed(steps):
             if isinstance(step, str):
-                then = _Word(step, then)
+                then = _WordStep(step, then)
             else:
                 then = _Fork([self._lay(choice, then) for choice in step])
         return then
