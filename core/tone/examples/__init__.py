@@ -1,8 +1,8 @@
 """Choosing the worked example that makes the same move as a sharp sentence.
 
 Each example lists cues: words and phrases that sentences like it tend to use. An example scores for
-the cues that the sentence has, and for being of the kind that the rule or the model found. This
-needs no encoder, so it serves every pack.
+the cues that the sentence has, a little for any other wording that they share, and for being of the
+kind that the rule or the model found. This needs no encoder, so it serves every pack.
 
 The examples are model-written, and are in this folder, in a TOML file for each kind of sharpness:
 
@@ -10,12 +10,13 @@ The examples are model-written, and are in this folder, in a TOML file for each 
     after    a fair way to say the same thing. It must score 0
     cues     words and phrases of up to five words, with commas between them
     rules    the ids of the rules that it is an example for, if any
+    general  true if it shows the commonest move of its kind, and so needs the least evidence
 """
 
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import log
@@ -28,12 +29,15 @@ from core.tone.result import WorkedExample
 from core.tone.rules import ModelRule
 
 _LONGEST_CUE = 5  # words
-_MOST_FOR_A_WORD = 0.85  # under _CLOSE_ENOUGH: one shared noun is not the same move
+_MOST_FOR_A_WORD = 0.85  # under _CLOSE_ENOUGH: one shared word needs a rule or a kind as well
 _MOST_FOR_A_PHRASE = 2.5
-_PHRASE_BONUS = 0.25  # for each word after the first
+_PHRASE_BONUS = 0.3  # for each word after the first
+_OWN_WORDING_WEIGHT = 0.3  # of a run of up to three words of the example itself
 _NEIGHBOUR_WEIGHT = 0.3  # of a cue that is only in the sentence before or after
 _RULE_WEIGHT = 1.2  # for the only example of a rule. With more, cues must choose between them
-_OTHER_KIND = 0.35  # what is left of the score of an example that is surely of another kind
+_OTHER_KIND = 0.25  # what is left of the score of an example that is surely of another kind
+_KIND_WEIGHT = 0.4  # for an example that is surely of the same kind
+_GENERAL_WEIGHT = 0.35  # added to that for a general example
 _CLOSE_ENOUGH = 1.15
 _SUFFIX = re.compile(r"(?<=....)(?:ing|ed|es|e)$|(?<=...)(?:'s|(?<!s)s)$")
 
@@ -48,6 +52,7 @@ class LibraryEntry:
     kind: str
     rules: tuple[str, ...]
     cues: Mapping[_Cue, float]  # with their weights
+    is_general: bool
 
 
 class ExampleLibrary:
@@ -72,8 +77,10 @@ class ExampleLibrary:
             scores[entry] += _RULE_WEIGHT / len(for_rule) ** 0.5
         chances = _kind_chances(finding)
         for entry in scores:
-            fit = 1.0 if entry in for_rule else chances.get(entry.kind, 0.0) ** 0.5
+            chance = chances.get(entry.kind, 0.0)
+            fit = 1.0 if entry in for_rule else chance**0.5
             scores[entry] *= _OTHER_KIND + (1 - _OTHER_KIND) * fit
+            scores[entry] += chance * (_KIND_WEIGHT + _GENERAL_WEIGHT * entry.is_general)
         best = max(scores, key=scores.__getitem__, default=None)
         return best.example if best and scores[best] >= _CLOSE_ENOUGH else None
 
@@ -99,10 +106,16 @@ def example_library() -> ExampleLibrary:
 
 def _read(path: Path) -> Iterator[LibraryEntry]:
     for table in tomllib.loads(path.read_text(encoding="utf-8"))["examples"]:
-        phrases = map(keys_of, table.get("cues", "").split(","))
-        cues = {tuple(map(_stem, words)): _weight_of(words) for words in phrases if words}
         example = WorkedExample(table["before"], table["after"])
-        yield LibraryEntry(example, path.stem, tuple(table.get("rules", ())), cues)
+        listed = map(keys_of, table.get("cues", "").split(","))
+        own = _runs(keys_of(example.before), longest=3)
+        cues = _weighed(own, _OWN_WORDING_WEIGHT) | _weighed(listed, 1.0)
+        rules = tuple(table.get("rules", ()))
+        yield LibraryEntry(example, path.stem, rules, cues, table.get("general", False))
+
+
+def _weighed(phrases: Iterable[Sequence[str]], scale: float) -> dict[_Cue, float]:
+    return {tuple(map(_stem, words)): scale * _weight_of(words) for words in phrases if words}
 
 
 def _weight_of(words: Sequence[str]) -> float:
@@ -122,8 +135,12 @@ def _phrases(draft: Draft, sentences: range) -> Iterator[_Cue]:
     """Every run of words in these sentences that could be a cue."""
     for sentence in draft.sentences[sentences.start : sentences.stop]:
         stems = [_stem(key) for key in draft.keys[sentence.first : sentence.last + 1]]
-        for length in range(1, _LONGEST_CUE + 1):
-            yield from zip(*(stems[start:] for start in range(length)), strict=False)
+        yield from _runs(stems, _LONGEST_CUE)
+
+
+def _runs(words: Sequence[str], longest: int) -> Iterator[_Cue]:
+    for length in range(1, longest + 1):
+        yield from zip(*(words[start:] for start in range(length)), strict=False)
 
 
 def _stem(word: str) -> str:

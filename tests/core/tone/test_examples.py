@@ -55,16 +55,26 @@ def test_there_is_no_example_when_nothing_is_close():
     assert example_for("Such a cosy exhibition, Helen.", kind="sarcasm") is None
 
 
-def test_one_shared_word_is_not_enough_without_a_rule():
-    assert example_for("The goldfish needs feeding.", kind="condescension") is None
+def test_one_shared_word_is_enough_only_with_a_sure_kind_or_a_rule():
+    text = "I could fetch some crayons."
+    assert "crayons" in example_for(text, kind="condescension")
+    assert example_for(text, kind_chances={"condescension": 0.4, "sarcasm": 0.6}) is None
     [signal] = PACK.check("What an absolute clown").signals
     assert signal.example.before == "You're an idiot."
 
 
+def test_a_general_example_yields_to_a_closer_one():
+    general = {entry.kind: entry.example.before for entry in ENTRIES if entry.is_general}
+    assert general.keys() == {entry.kind for entry in ENTRIES}
+    assert example_for("You're a kettle with a diary.", kind="insult") == general["insult"]
+    assert example_for("You're a liar and a cheat.", kind="insult") == "You're a liar."
+
+
 def test_the_sharp_sentence_chooses_and_its_neighbour_only_helps():
     assert example_for("I brought crayons. You know why.", kind="condescension") is None
-    assert example_for("Mind the door.", kind="threat") is None
-    assert "new job" in example_for("Is your CV on LinkedIn? Mind the door.", kind="threat")
+    unsure = {"kind_chances": {"threat": 0.6, "dismissal": 0.1}}
+    assert example_for("Mind the door.", **unsure) is None
+    assert "new job" in example_for("Is your CV on LinkedIn? Mind the door.", **unsure)
 
 
 def test_a_signal_has_an_example_only_if_it_has_no_fix():
