@@ -7,14 +7,15 @@ out of order, and tells nothing of hidden rows, merged cells or formulas with no
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
+from itertools import islice
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from xml.parsers import expat
 from zipfile import ZipFile
 
 from openpyxl.packaging.relationship import get_dependents
-from openpyxl.utils.cell import get_column_letter, range_boundaries
+from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter, range_boundaries
 from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 
@@ -22,8 +23,8 @@ from core.errors import InputError
 from core.files.source import MOST_COLUMNS, MOST_ROWS
 
 _MOST_CELLS = 50_000_000  # counting the empty ones before a row's last value
-_ROW, _CELL, _FORMULA, _VALUE, _MERGE = (
-    f"{SHEET_MAIN_NS}}}{name}" for name in ("row", "c", "f", "v", "mergeCell")
+_ROW, _CELL, _FORMULA, _VALUE, _INLINE_TEXT, _MERGE = (
+    f"{SHEET_MAIN_NS}}}{name}" for name in ("row", "c", "f", "v", "is", "mergeCell")
 )
 
 
@@ -50,20 +51,21 @@ class Sheet:
 
     def rows(self) -> Iterator[SheetRow]:
         """Yield the rows that the file holds, in the order of their numbers."""
-        is_in_order = self._scan()
-        rows = self._as_stored()
+        rows_in_use, is_in_order = self._scan()
+        rows = islice(self._as_stored(), rows_in_use)
         yield from rows if is_in_order else sorted(rows, key=lambda row: row.number)
 
-    def _scan(self) -> bool:
-        """Check the limits, find the merged cells, and return whether the rows are in order.
+    def _scan(self) -> tuple[int, bool]:
+        """Check the limits and find the merged cells, which are listed after the last row.
 
-        This is a pass of its own because merged cells are listed after the last row.
+        Return how many rows there are up to the last value, and whether they are in order.
+        Formatting a whole column can leave a million empty rows after that.
         """
-        rows = cells = number = merged = 0
+        rows = rows_in_use = cells = number = merged = 0
         is_in_order = True
 
         def on_element(tag: str, attributes: dict[str, str]) -> None:
-            nonlocal rows, cells, number, merged, is_in_order
+            nonlocal rows, rows_in_use, cells, number, merged, is_in_order
             if tag == _CELL:
                 if (cells := cells + 1) > MOST_COLUMNS:
                     raise _too_large(f"a row may have {MOST_COLUMNS:,} cells")
@@ -72,6 +74,8 @@ class Sheet:
                 rows, cells, is_in_order = rows + 1, 0, is_in_order and previous <= number
                 if max(rows, number) > MOST_ROWS:
                     raise _too_large(f"a sheet may have {MOST_ROWS:,} rows")
+            elif tag in (_VALUE, _FORMULA, _INLINE_TEXT):
+                rows_in_use = rows
             elif tag == _MERGE:
                 left, top, _, bottom = range_boundaries(attributes["ref"])
                 if left and top and bottom and bottom > top:
@@ -83,7 +87,7 @@ class Sheet:
         parser.EntityDeclHandler = _refuse_entity
         with self.archive.open(self.part) as xml:
             parser.ParseFile(xml)
-        return is_in_order
+        return rows_in_use, is_in_order
 
     def _as_stored(self) -> Iterator[SheetRow]:
         totals = self._total_cells()
@@ -106,16 +110,14 @@ class Sheet:
         self, row: Element, number: int, totals: Container[int]
     ) -> Iterator[tuple[int, str]]:
         """Yield the position and text of each cell that has a value and is not a total."""
-        parser = self.cell_parser
-        parser.col_counter = 0  # it places cells that have no address
+        column = 0
         for cell in row:
-            parsed = parser.parse_cell(cell)
-            column, value = parsed["column"], parsed["value"]
-            if column in totals:
+            column = coordinate_to_tuple(address)[1] if (address := cell.get("r")) else column + 1
+            if not len(cell) or column in totals:
                 continue
             if self._is_unsaved_formula(cell):
                 self.unsaved_formulas.append(f"{get_column_letter(column)}{number}")
-            elif value is not None:
+            elif (value := self.cell_parser.parse_cell(cell)["value"]) is not None:
                 yield column - 1, _as_shown(value)
 
     def _is_unsaved_formula(self, cell: Element) -> bool:
@@ -173,5 +175,8 @@ def _as_shown(value: object) -> str:
             return f"{value:.15g}"
         case datetime() if value.time() == time():
             return str(value.date())
+        case timedelta():
+            minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
+            return f"{'-' if value.days < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
         case _:
             return str(value)

@@ -50,7 +50,7 @@ def read_workbook(
                 span = f"rows {top[first].number} to {top[header.height - 1].number}"
                 notes.remarks.append(f"Read {span} of {name} as its header, since they are merged.")
             notes.remarks += [f"Read the sheet {quoted(sheet.title)}.{hint}"] if hint else []
-            body = _filled_down(chain(top[header.height :], rows), sheet, header, choice)
+            body = _filled_down(chain(top[header.height :], rows), sheet, header, choice, notes)
             return FileTable(header, _with_remarks(body, sheet, name, notes))
         if any(head):
             problem = no_such_column(head, wanted, choice)
@@ -147,26 +147,33 @@ def _rows_merged_under(top: Sequence[SheetRow], sheet: Sheet) -> list[int]:
 
 
 def _filled_down(
-    rows: Iterable[SheetRow], sheet: Sheet, header: Header, choice: Choice
+    rows: Iterable[SheetRow], sheet: Sheet, header: Header, choice: Choice, notes: Notes
 ) -> Iterator[SheetRow]:
     """Give a merged cell's value to each row that it covers, and drop blank rows.
 
     A merged text is still one comment, so neither it nor its label is repeated.
     """
-    texts = set(header.positions(choice.text))
-    comment = texts | set(header.positions(choice.label))
+    texts, labels = (set(header.positions(name)) for name in (choice.text, choice.label))
+    blank = 0  # rows under a merged label that hold nothing else
     covering: dict[int, tuple[int, str]] = {}  # by position: the last row, and the value
     for row in rows:
         if not (cells := row.cells):
             continue
         covering = {at: each for at, each in covering.items() if row.number <= each[0]}
-        for at in covering.keys() - (comment if texts & covering.keys() else ()):
+        for at in covering.keys() - (texts | labels if texts & covering.keys() else ()):
             cells += [""] * (at + 1 - len(cells))
             cells[at] = covering[at][1]
-        for at, last in sheet.merged_down.get(row.number, {}).items():
+            blank -= at in labels
+        merges = sheet.merged_down.get(row.number, {})
+        for at, last in merges.items():
             if at < len(cells):
                 covering[at] = last, cells[at]
+                blank += last - row.number if at in labels and not texts & merges.keys() else 0
         yield row
+    if blank > 0:
+        notes.remarks.append(
+            f"Left out {counted(blank, 'row')} with nothing but a label that is merged from above."
+        )
 
 
 def _with_remarks(

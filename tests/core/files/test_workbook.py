@@ -1,6 +1,6 @@
 import re
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
+from openpyxl.worksheet._reader import WorkSheetParser
 from openpyxl.worksheet.table import Table
 
 from core import InputError
@@ -94,6 +95,26 @@ def test_a_merged_team_or_label_applies_to_each_of_its_rows_and_no_others():
     merged([["team", "text", "label"], *rows], "A2:A4", "C2:C3")
     expected = [("A", "positive"), ("A", "positive"), ("A", "neutral"), ("", None)]
     assert labels("team") == (expected, "")
+
+
+def test_rows_with_nothing_but_a_merged_label_are_mentioned():
+    merged([["team", "label"], ["Sales", "positive"], [], [], ["Ops", "negative"]], "B2:B4")
+    rows, remarks = labels()
+    assert len(rows) == 2 and "Left out 2 rows with nothing but a label" in remarks
+
+
+def test_a_duration_is_written_in_hours():
+    saved(Answers=[["text"], [timedelta(hours=36, seconds=5)], [timedelta(minutes=-90)]])
+    assert messages() == ["36:00:05", "-1:30:00"]
+
+
+def test_empty_cells_keep_their_place_and_are_never_converted(monkeypatch):
+    saved(Answers=[["id", None, None, "text"]])
+    row = b'<row><c r="B2"/><c/><c><v>7</v></c></row>' + b"<row><c/><c/></row>" * 50
+    altered(SHEET, lambda xml: xml.replace(b"</sheetData>", row + b"</sheetData>"))
+    converted, parse = [], WorkSheetParser.parse_cell
+    monkeypatch.setattr(WorkSheetParser, "parse_cell", lambda *a: converted.append(a) or parse(*a))
+    assert messages() == ["7"] and len(converted) == 3
 
 
 def test_a_merged_text_is_one_comment():
