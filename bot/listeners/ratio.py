@@ -1,11 +1,14 @@
 """`/ratio`, and the controls on its card that only redraw."""
 
+import re
+
 from bot.dispatch.presses import guarded_card, once
 from bot.dispatch.request import Request
 from bot.dispatch.responder import Responder
 from bot.dispatch.router import Router, deferred
 from bot.features import Feature
 from bot.services import Services
+from bot.slack.arguments import asks_for_help
 from bot.slack.ids import Action, Dialog
 from bot.views import blocks as b
 from bot.views.help import ratio_help, unknown_subcommand
@@ -17,6 +20,8 @@ from core.counting.typed_counts import names_a_label, parse_counts
 from core.text.markup import shown
 
 FEATURES = (Feature.LABELS,)
+
+_LIKE_A_SUBCOMMAND = re.compile(r"[-/]*([^\W\d][\w-]*)[,.:?!]*")
 
 
 def register(router: Router) -> None:
@@ -31,11 +36,11 @@ async def ratio_command(
     request: Request, responder: Responder, services: Services
 ) -> b.Card | None:
     word, rest = [*request.text.split(maxsplit=1), "", ""][:2]
-    if "help" in (word.lower(), rest.strip().lower()):
+    if asks_for_help(word) or rest.strip().lower() == "help":
         return ratio_help(services.commands)
     if not word:
         responder.after_ack(_show_latest(request, services))
-    elif word.isalpha() and not names_a_label(word):
+    elif (name := _LIKE_A_SUBCOMMAND.fullmatch(word)) and not names_a_label(name[1]):
         return unknown_subcommand(word, services.commands)
     elif "://" in request.text or "/archives/" in request.text:
         [thread] = request.workspace.linked_threads(

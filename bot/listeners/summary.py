@@ -36,6 +36,6 @@ async def post_summary(request: Request, responder: Responder, services: Service
             raise InputError(_NOTHING_COUNTS)
         with_reasons = request.action["action_id"] == Action.POST_WITH_REASONS
         summary = public_summary(progress, state.lead, with_reasons=with_reasons)
-        card, found_ts = posted_summary(progress, summary), copy.summaries.get(request.user)
-        posting = await locked.publish(request.workspace.slack.client, card, found_ts)
+        card = posted_summary(progress, summary)
+        posting = await locked.publish(request.workspace.slack.client, card, copy.summaries)
     return receipt(progress, summary, posting)

@@ -5,7 +5,7 @@ A replica locks the summary's row while it posts, so two presses cannot post twi
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -17,7 +17,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from bot.runtime.tasks import alongside
 from bot.slack.client import error_code
 from bot.views.blocks import Card
-from bot.views.summary import Posting, superseding
+from bot.views.summary import Posting, superseding, superseding_key
 from core.errors import InputError, StorageError
 from core.storage import rows
 from core.storage.store import Store
@@ -42,18 +42,22 @@ class LockedSummary:
     rater: str
     posted: PostedSummary
 
-    async def publish(self, client: AsyncWebClient, card: Card, found_ts: str | None) -> Posting:
-        """Update the earlier summary, or else post. `found_ts` is the one seen in the thread."""
-        if found_ts:  # trust the thread: a post can land although its answer was lost
+    async def publish(
+        self, client: AsyncWebClient, card: Card, in_thread: Mapping[str, str]
+    ) -> Posting:
+        """Update the earlier summary, or else post. `in_thread` are the summaries seen there."""
+        if found_ts := in_thread.get(self.rater):  # a post can land although its answer was lost
             self.posted = PostedSummary(found_ts)
         posting = Posting.NEW
         if ts := self.posted.message_ts:
+            is_a_replacement = ts == in_thread.get(superseding_key(self.rater))
+            update = superseding(card, self.rater) if is_a_replacement else card
             try:
-                await client.chat_update(channel=self.ref.channel, ts=ts, **card._asdict())
+                await client.chat_update(channel=self.ref.channel, ts=ts, **update._asdict())
                 return Posting.UPDATED
             except SlackApiError as error:
                 if error_code(error) in _CANNOT_EDIT:
-                    posting, card = Posting.SUPERSEDED, superseding(card)
+                    posting, card = Posting.SUPERSEDED, superseding(card, self.rater)
                 elif error_code(error) != "message_not_found":
                     raise
         doubted_at = self.posted.doubted_at

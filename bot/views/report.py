@@ -122,7 +122,7 @@ def _row(row: ReportRow, detail: str, progress: Progress, reasons: int) -> list[
     if brief := summary.brief_basis:
         runs.append(b.run(f" · {'⚠️ ' if summary.is_a_warning else ''}{brief.capitalize()}"))
     if reasons:
-        runs += [b.run(f"\n{line}") for line in summary.reasons(reasons)]
+        runs += [b.run(f"\n{line}") for line in summary.reasons(reasons, brief=reasons == 1)]
     return [b.rich(runs), b.fixed_width(summary.chart)]
 
 

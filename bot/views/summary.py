@@ -40,9 +40,16 @@ def posted_summary(progress: Progress, summary: Summary) -> b.Card:
     return b.Card(" ".join([_text(progress, summary), *map(escaped, summary.reasons())]), blocks)
 
 
-def superseding(summary: b.Card) -> b.Card:
+def superseding(summary: b.Card, rater: str) -> b.Card:
+    """Add a line that says that this summary replaces an earlier one."""
     header, byline, *rest = summary.blocks
-    return b.Card(f"{summary.text} {_SUPERSEDES}", [header, byline, b.section(_SUPERSEDES), *rest])
+    line = b.section(_SUPERSEDES, block_id=f"{BlockId.SUMMARY}:{superseding_key(rater)}")
+    return b.Card(f"{summary.text} {_SUPERSEDES}", [header, byline, line, *rest])
+
+
+def superseding_key(rater: str) -> str:
+    """Return the key under which a thread's `summaries` list the one that has that line."""
+    return f"{rater}:supersedes"
 
 
 def receipt(progress: Progress, summary: Summary, posting: Posting) -> b.Card:

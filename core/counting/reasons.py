@@ -13,6 +13,8 @@ MOST_REASONS = 12
 LONGEST_NAME = 30
 
 _JOINERS = "\u200c\u200d"  # invisible, but emoji and some scripts are spelt with them
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # letters and signs that are drawn as a space
+_SELECTORS = "\ufe0e\ufe0f"  # they only choose between two drawings of one emoji
 
 
 class ReasonCount(NamedTuple):
@@ -52,19 +54,19 @@ class ReasonNames:
 
 def tidy_name(text: str) -> str:
     """Return the text on one line, without the characters that nobody can see."""
-    text = unicodedata.normalize("NFC", " ".join(text.split()))
-    seen = (c for c in text if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
-    return " ".join("".join(seen).split())
+    spaced = (" " if c.isspace() or c in _BLANKS else c for c in text)
+    seen = (c for c in spaced if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    name = unicodedata.normalize("NFC", " ".join("".join(seen).split()))
+    return name if folded_name(name).strip(_JOINERS) else ""
 
 
 def folded_name(name: str) -> str:
     """Return the form in which names are compared: letter case and spacing make no difference."""
-    return "".join(name.casefold().split())
+    return "".join(c for c in name.casefold() if not c.isspace() and c not in _SELECTORS)
 
 
 def parse_name(typed: str) -> str:
-    name = tidy_name(typed)
-    if not name.strip(f"{_JOINERS} "):
+    if not (name := tidy_name(typed)):
         raise InputError("Type a name for the reason first.")
     if len(name) > LONGEST_NAME:
         raise InputError(

@@ -25,7 +25,7 @@ class Month(NamedTuple):
     @classmethod
     def parse(cls, text: str, today: date) -> Self:
         """Read a month. A name with no year is the latest such month that has begun."""
-        words = [word for word in re.findall(r"[^\s,./-]+", text.lower()) if word not in _FILLERS]
+        words = [word for word in re.findall(r"[^\s,./–-]+", text.lower()) if word not in _FILLERS]
         if (ago := _AGO.get(" ".join(words))) is not None:
             year, index = divmod(today.year * 12 + today.month - 1 - ago, 12)
             return cls(year, index + 1)

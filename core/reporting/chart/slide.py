@@ -196,12 +196,21 @@ class _Slide:
     def _reason_text(self, band: _Band, x: float, summary: Summary) -> None:
         """Write as many of the commonest reasons under the bar as fit."""
         size, end = (22, _RIGHT) if band.is_roomy else (band.small, _BASIS - _GUTTER)
-        for most in range(REASONS_A_ROW, 0, -1):
-            lines = summary.reasons(most)
-            if len(lines) > self._reason_lines:
-                lines = ["     ".join(summary.reasons(most, brief=True))]
-            if all(self._canvas.width(line, size) <= end - x for line in lines):
-                break
+        labels, limits = [*filter(summary.why, EXPLAINED)], range(REASONS_A_ROW, 0, -1)
+
+        def longest_that_fits(wordings: list[str]) -> str:
+            fitting = (each for each in wordings if self._canvas.width(each, size) <= end - x)
+            return next(fitting, wordings[-1])
+
+        if len(labels) <= self._reason_lines:
+            lines = [longest_that_fits([summary.why(each, n) for n in limits]) for each in labels]
+        else:  # all on one line, which drops its last labels before it cuts through a count
+            wordings = [
+                "     ".join(summary.reasons(most, brief=True)[:kept])
+                for kept in range(len(labels), 0, -1)
+                for most in limits
+            ]
+            lines = [longest_that_fits(wordings)]
         first = band.middle + band.bar_height / 2 + (1.2 if band.is_roomy else 0.72) * size
         for number, line in enumerate(lines):
             self._canvas.write(x, first + number * _REASON_LINE, line, size, room=end - x)

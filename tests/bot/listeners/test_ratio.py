@@ -195,3 +195,11 @@ async def test_the_controls_of_a_card_drawn_by_0_1(slack):
     assert "Reply 5 of 5" in await use("resume_triage", f"{{{place}}}")
     await use("post_summary", f"{{{place},{lead}}}")
     assert words(slack.posted()[0]).startswith("66.7% positive")
+
+
+async def test_anything_shaped_like_a_subcommand_points_to_the_help(slack):
+    for typo in ("re-port", "report, November", "-report", "repot2"):
+        assert "Did you mean /ratio report?" in words(await slack.ana.run(f"/ratio {typo}"))
+    for asking in ("--help", "-h", "—help"):
+        assert "`/ratio report MONTH`" in words(await slack.ana.run(f"/ratio {asking}"))
+    assert "6 : 1" in words(await slack.ana.run("/ratio positive: 60, negative: 10"))

@@ -265,3 +265,11 @@ async def test_an_acked_reason_survives_kill_9(stand_in, database_url):
         process.kill()
     async with stand_in.bot(database_url=database_url):
         assert await why(stand_in, thread) == ["Why negative: commute 2 · 1 with no reason yet"]
+
+
+async def test_a_name_can_be_seen_and_two_that_look_alike_are_one(slack):
+    await started(slack, "---")
+    for blank in ("\u3164", "\ufe0f", "\u2800 \u200d"):
+        assert "Type a name" in words(await name(slack.ana, blank))
+    await name(slack.ana, "pay \u2764")
+    assert choices(await name(slack.ana, "Pay\u2800\u2764\ufe0f")) == ["pay \u2764"]

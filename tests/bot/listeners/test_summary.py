@@ -138,7 +138,7 @@ async def test_a_summary_that_slack_will_not_edit_is_said_to_stand(slack, thread
     assert "That one still stands" in words(await slack.ana.press("post_summary", card))
     assert ["replaces" in words(each) for each in slack.posted()] == [False, True]
     assert "Updated" in words(await slack.ana.press("post_summary", card))
-    assert len(slack.posted()) == 2
+    assert [words(each).count("replaces") for each in slack.posted()] == [0, 1]
 
 
 async def test_a_refused_post_stores_nothing_of_someone_who_was_forgotten(slack, thread):

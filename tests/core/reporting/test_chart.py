@@ -130,3 +130,11 @@ def test_the_commonest_reasons_are_drawn_as_text_inside_the_picture(written, row
     assert text.count("Why positive room 1") == rows
     assert ("the rest 2" if rows == 8 else "no reason yet") in text
     assert picture.size == (1920, 1080) and all(y < 1080 for _, _, y in written)
+
+
+def test_a_crowded_row_drops_a_labels_reasons_whole_and_cuts_no_count(written):
+    given = [(label, "W" * 30, 12) for label in (Label.NEGATIVE, Label.POSITIVE, Label.NEUTRAL)]
+    tally = Tally(Counts(30, 30, 30), 90, reasons=count_reasons(given))
+    draw(Report("Replies", [ReportRow("A long title " * 5, tally)] * 7, ""))
+    lines = {text for text, _, _ in written if text.startswith("Why")}
+    assert lines == {f"Why negative: {'W' * 30} 12 · the rest 18"}

@@ -12,6 +12,7 @@ TODAY = date(2027, 1, 15)
     ("typed", "month"),
     [
         *((each, "November 2026") for each in ("2026-11", "November", "nov 2026", "for 11/2026")),
+        ("2026–12", "December 2026"),
         ("Last  Month", "December 2026"),
         ("this month", "January 2027"),
         ("january", "January 2027"),
