@@ -107,12 +107,19 @@ class Progress:
         return [reply for reply in later if not self.reason_of(reply.ts)]
 
     def _totals(self, start: SampleStart) -> set[int]:
-        """Return how many replies the rater may have seen at each label since the sample began."""
+        """Return the sizes that the thread had while the rater was sampling it.
+
+        A label from the sampling dialog records the newest reply. For one from a shortcut or from
+        release 0.2.0, the size is worked out from the time at which it was given.
+        """
         sent = [microseconds(reply.ts) for reply in self.replies]
+        newest = {rating.sampled_up_to for rating in self.stored.values()}
+        recorded = {bisect_right(sent, microseconds(ts)) for ts in newest if ts}
         # A label comes after its reply, even where Slack's clock is ahead of the bot's.
         times = [
             max(microseconds(rating.labelled_at.timestamp()), microseconds(ts))
             for ts, rating in self.ratings.items()
+            if not rating.sampled_up_to
         ]
         chosen_at = min(microseconds(start.chosen_at.timestamp()), max(times, default=0))
         began = microseconds(start.newest_reply_ts) if start.newest_reply_ts else chosen_at
@@ -120,7 +127,7 @@ class Progress:
             (bisect_right(sent, max(at - _DIALOG_LAG, began)), bisect_right(sent, max(at, began)))
             for at in times
         }
-        return {total for fewest, most in spans for total in range(fewest, most + 1)}
+        return recorded | {total for fewest, most in spans for total in range(fewest, most + 1)}
 
 
 @dataclass(frozen=True)

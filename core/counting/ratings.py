@@ -26,6 +26,7 @@ class Rating(NamedTuple):
     reason_id: str | None = None
     reason_version: int = 0  # the time of the last click on a reason
     repeated_at: int = 0  # the time of the second half of a double click
+    sampled_up_to: str | None = None  # if given in a sample: the thread's newest reply then
 
     def is_older_than(self, reply: Message) -> bool:
         return Decimal(reply.edited_ts or 0) > Decimal(self.edited_ts or 0)

@@ -59,7 +59,10 @@ class LabelStore(StorePart):
         while True:
             old = read_rating(db, thread, rater, click.reply_ts)
             new = click.over(old, rows.now())
-            if new == old or self._swap(db, thread, rater, click.reply_ts, old, new):
+            if new == old:
+                break
+            new = new._replace(sampled_up_to=sampling_up_to)
+            if self._swap(db, thread, rater, click.reply_ts, old, new):
                 break
         if sampling_up_to:
             began = {"chosen_at": rows.now(), "newest_reply_ts": sampling_up_to}

@@ -53,6 +53,7 @@ LABELS = Table(
     Column("reason_id", _ID),
     Column("reason_version", BigInteger, nullable=False, server_default="0"),
     Column("repeated_at", BigInteger, nullable=False, server_default="0"),
+    Column("sampled_up_to", _ID),
     Index("labels_by_thread", "workspace", "channel", "thread_ts", "rater"),
     Index("labels_by_rater", "workspace", "rater", "labelled_at"),
     Index("labels_by_age", "labelled_at"),

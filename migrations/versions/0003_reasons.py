@@ -1,4 +1,4 @@
-"""Reasons and their names, repeated clicks, and the replies that a sample began with."""
+"""Reasons and their names, repeated clicks, and the replies that a sample was drawn from."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -12,7 +12,8 @@ def _key(*names: str) -> list[sa.Column[str]]:
 
 
 def upgrade() -> None:
-    op.add_column("labels", sa.Column("reason_id", sa.String(64)))
+    for name in ("reason_id", "sampled_up_to"):
+        op.add_column("labels", sa.Column(name, sa.String(64)))
     for name in ("reason_version", "repeated_at"):
         op.add_column("labels", sa.Column(name, sa.BigInteger, nullable=False, server_default="0"))
     op.add_column("samples", sa.Column("newest_reply_ts", sa.String(64)))

@@ -20,7 +20,7 @@ def _from_step(change: Any) -> Any:
 
 
 def _shortened(change: Change) -> tuple[Any, ...]:
-    """Leave out the replaced rating's times of later clicks, which Undo does not need."""
+    """Leave out the fields of the replaced rating that Undo can do without, to save room."""
     needed = Rating._fields.index("reason_id") + 1
     return *change[:3], change.replaced and change.replaced[:needed]
 

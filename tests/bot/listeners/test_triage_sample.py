@@ -1,5 +1,8 @@
 import re
+from datetime import UTC, datetime, timedelta
 
+from core.storage import rows
+from tests.bot.listeners.labelled import label_a_sample
 from tests.harness import GENERAL, controls, words
 
 
@@ -80,3 +83,17 @@ async def test_merely_opening_a_sample_does_not_change_what_resume_does(slack):
     assert shown(dialog) == 3 and "· random order" not in words(dialog)
     await ana.press("triage_positive")
     assert "no random sample" in words(await ana.run("/ratio"))
+
+
+async def test_new_replies_shrink_no_sample_where_the_bots_clock_is_ahead(slack, monkeypatch):
+    monkeypatch.setattr(rows, "now", lambda: datetime.now(UTC) + timedelta(hours=1))
+    thread = slack.thread(40)
+    for size in (22, 65):
+        await label_a_sample(slack, thread, "+" * size)
+        total = len(thread.replies)
+        thread.replies.extend(
+            slack.workspace.post(GENERAL, "UCY", "Late.", thread.ts)["ts"] for _ in range(30)
+        )
+        card = words(await slack.ana.run("/ratio"))
+        assert f"A random sample of {size} of {total} replies" in card
+        assert "30 replies are newer" in card

@@ -113,7 +113,10 @@ class GrowingThread:
         for reply in (each for each in route.replies if each.ts not in self.stored):
             if (given := given + 1) <= number:
                 self.clock += 5
-                self.stored[reply.ts] = Rating(self.truth[reply.ts], None, time_of(f"{self.clock}"))
+                rating = Rating(self.truth[reply.ts], None, time_of(f"{self.clock}"))
+                # Half of the raters store what 0.2.0 did, with no newest reply.
+                newest = max(self.truth) if self.rater[-1] in "02468" else None
+                self.stored[reply.ts] = rating._replace(sampled_up_to=newest)
 
     @property
     def progress(self):
