@@ -56,10 +56,10 @@ class Triage:
         self._path = folder / f"{digest(str(name))}.json"
         self._written = b""
         self._saved = self._load()
+        self._part = digest(part)
         if sample is not None:
             with self._changing("The sample") as saved:
-                saved.samples[digest(part)] = sample
-        self._part = digest(part)
+                saved.samples[self._part] = sample
         self.sample_size = min(self._saved.samples.get(self._part, 0), len(given))
         drawn = random_order(keys, self._path.stem) if self.sample_size else keys
         ranks = {key: rank for rank, key in enumerate(drawn)}
@@ -71,7 +71,8 @@ class Triage:
         self.labels = self._labels()
         self._sort_by_arrival()
         if self.sample_size and self._saved.labels and self._part not in self._saved.batches:
-            with suppress(StorageError), self._changing("The sample") as saved:  # one from 0.2.0
+            # A sample from release 0.2.0 has no batches, so today's comments become its first.
+            with suppress(StorageError), self._changing("The sample") as saved:
                 saved.batches = saved.batches | {self._part: [self._keys]}
             self._sort_by_arrival()
 

@@ -10,6 +10,7 @@ from bot.features import Feature
 from bot.services import Services
 from bot.slack.arguments import asks_for_help
 from bot.slack.ids import Action, Dialog
+from bot.slack.links import has_link
 from bot.views import blocks as b
 from bot.views.help import ratio_help, unknown_subcommand
 from bot.views.ratio import empty_card, text_to_copy, thread_card, typed_card
@@ -42,7 +43,7 @@ async def ratio_command(
         responder.after_ack(_show_latest(request, services))
     elif (name := _LIKE_A_SUBCOMMAND.fullmatch(word)) and not names_a_label(name[1]):
         return unknown_subcommand(word, services.commands)
-    elif "://" in request.text or "/archives/" in request.text:
+    elif has_link(request.text):
         [thread] = request.workspace.linked_threads(
             request.text, 1, f"{services.commands.ratio} LINK"
         )

@@ -1,7 +1,6 @@
 """The dialog that gives reasons to labelled replies. Every click is stored before its ack."""
 
 from functools import partial
-from typing import NamedTuple
 
 from bot.dispatch.presses import guarded_view, once, pressed_at, unless_just_drawn
 from bot.dispatch.redraws import Redraws, already_saved
@@ -14,6 +13,7 @@ from bot.services.saving import saving, undoing
 from bot.slack.ids import REASON_BUTTONS, Action, Dialog
 from bot.views import blocks as b
 from bot.views import reasons as views
+from bot.views.navigation import NextScreen
 from bot.views.ratio import thread_card
 from bot.views.state.reasons import ReasonsState, ReasonTarget, ReasonUndo
 from core.counting.figures import Denominator
@@ -25,16 +25,6 @@ from core.reporting.summary import EXPLAINED
 from core.threads import Message
 
 FEATURES = (Feature.LABELS,)
-
-
-class NextScreen(NamedTuple):
-    """What a press leads to: the reply `at`, else the next unexplained `after`, else the card."""
-
-    state: ReasonsState
-    at: str | None = None
-    after: str | None = None
-    stop: bool = False
-    note: str = ""
 
 
 def register(router: Router) -> None:
@@ -71,7 +61,7 @@ async def choose(
     )
     with redraws.telling_of_failure(request, responder):
         screen = await _give(request, services, _carried(request, target), click)
-    if screen:  # or else the click that stands has redrawn the dialog
+    if screen:  # a late or repeated click needs no redraw
         redraw = redraws.redraw(request, responder, partial(_draw, request, services, screen))
         responder.after_ack(already_saved("Your reason is saved", redraw))
 
@@ -154,7 +144,7 @@ def _label_to_resume(progress: Progress) -> Label:
 
 async def _give(
     request: Request, services: Services, state: ReasonsState, click: ReasonClick
-) -> NextScreen | None:
+) -> NextScreen[ReasonsState] | None:
     with saving("reason"):
         ref = state.ref(request.workspace.key)
         change = await services.store.give_reason(ref, request.user, click)
@@ -165,7 +155,7 @@ async def _give(
 
 
 async def _draw(
-    request: Request, services: Services, screen: NextScreen, *, fresh: bool = False
+    request: Request, services: Services, screen: NextScreen[ReasonsState], *, fresh: bool = False
 ) -> b.Block:
     state = screen.state
     ref = state.ref(request.workspace.key)
@@ -181,7 +171,7 @@ async def _draw(
     return views.ratio_view(progress, reply, card, state, screen.note)
 
 
-def _reply_for(screen: NextScreen, progress: Progress) -> Message | None:
+def _reply_for(screen: NextScreen[ReasonsState], progress: Progress) -> Message | None:
     for reply in progress.replies:
         if reply.ts == screen.at and progress.label_of(reply.ts) in EXPLAINED:
             return reply

@@ -13,6 +13,7 @@ from bot.services import Services
 from bot.services.reports import picture_of, report_of
 from bot.slack.client import SLACK_FAILURES, explain
 from bot.slack.ids import Action
+from bot.slack.links import has_link
 from bot.views import blocks as b
 from bot.views import report as views
 from bot.views.state import place
@@ -40,7 +41,7 @@ def register(router: Router) -> None:
 
 async def show_report(request: Request, responder: Responder, services: Services) -> b.Card:
     month = None
-    if "://" in request.text or "/archives/" in request.text:
+    if has_link(request.text):
         refs = _linked_threads(request, services)
     else:
         if request.text.strip():

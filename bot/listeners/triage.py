@@ -16,13 +16,13 @@ from bot.slack.ids import TRIAGE_BUTTONS, Action, Dialog, Shortcut
 from bot.views import blocks as b
 from bot.views import triage as views
 from bot.views.labels import STALE_UNDO, now_stands
+from bot.views.navigation import NextScreen
 from bot.views.ratio import thread_card
 from bot.views.state import OnThread
 from bot.views.state.labels import ReplyState, TriageState, UndoState
-from bot.views.triage import Turn
 from core.counting.figures import Denominator
-from core.counting.progress import Route
 from core.counting.ratings import Click
+from core.counting.route import Route
 from core.threads import ThreadRef
 
 FEATURES = (Feature.LABELS,)
@@ -52,8 +52,8 @@ async def start(
     order: TriageState, request: Request, responder: Responder, services: Services
 ) -> None:
     await responder.open_dialog(views.loading())
-    turn = Turn(order.model_copy(update={"history": _carried(request).history}))
-    view = await _draw(request, services, turn, fresh=True)
+    screen = NextScreen(order.model_copy(update={"history": _carried(request).history}))
+    view = await _draw(request, services, screen, fresh=True)
     await responder.update_dialog(guarded_view(view, request))
 
 
@@ -67,9 +67,9 @@ async def label(
     with redraws.telling_of_failure(request, responder), saving("label"):
         ref = _thread(request)
         result = await services.store.label(ref, request.user, click, state.sampling_up_to)
-    if change := result.change:  # or else the click that stands has redrawn the dialog
-        turn = Turn(_carried(request).after(change), after=state.reply)
-        redraw = _show(redraws, request, responder, services, turn)
+    if change := result.change:  # a late or repeated click needs no redraw
+        screen = NextScreen(_carried(request).after(change), after=state.reply)
+        redraw = _show(redraws, request, responder, services, screen)
         responder.after_ack(already_saved(f"Your label ({given}) is saved", redraw))
 
 
@@ -81,9 +81,9 @@ async def undo(
     with redraws.telling_of_failure(request, responder), undoing():
         counts = await services.store.undo(_thread(request), request.user, change)
     note = STALE_UNDO if counts is None else f"Undone: this reply {now_stands(change)}."
-    turn = Turn(_carried(request).without(change), change.reply_ts, note=note)
+    screen = NextScreen(_carried(request).without(change), change.reply_ts, note=note)
     saved = "Nothing was undone" if counts is None else "That is undone"
-    responder.after_ack(already_saved(saved, _show(redraws, request, responder, services, turn)))
+    responder.after_ack(already_saved(saved, _show(redraws, request, responder, services, screen)))
     return None
 
 
@@ -91,8 +91,10 @@ async def move(
     redraws: Redraws, request: Request, responder: Responder, services: Services
 ) -> None:
     reply = ReplyState.unpack(request.action["value"]).reply
-    turn = Turn(_carried(request), reply, stop=request.action["action_id"] == Action.TRIAGE_STOP)
-    await _show(redraws, request, responder, services, turn)
+    screen = NextScreen(
+        _carried(request), reply, stop=request.action["action_id"] == Action.TRIAGE_STOP
+    )
+    await _show(redraws, request, responder, services, screen)
 
 
 async def update_home(request: Request, responder: Responder, services: Services) -> None:
@@ -112,26 +114,30 @@ def _carried(request: Request) -> TriageState:
 
 
 async def _show(
-    redraws: Redraws, request: Request, responder: Responder, services: Services, turn: Turn
+    redraws: Redraws,
+    request: Request,
+    responder: Responder,
+    services: Services,
+    screen: NextScreen[TriageState],
 ) -> None:
-    draw = partial(_draw, request, services, turn)
+    draw = partial(_draw, request, services, screen)
     view = await redraws.redraw(request, responder, draw)
     if view and not views.shows_a_reply(view) and views.shows_a_reply(request.view):
         await update_home(request, responder, services)
 
 
 async def _draw(
-    request: Request, services: Services, turn: Turn, *, fresh: bool = False
+    request: Request, services: Services, screen: NextScreen[TriageState], *, fresh: bool = False
 ) -> b.Block:
     ref = _thread(request)
-    progress, state = await services.progress.read(request.asker, ref, fresh=fresh), turn.state
+    progress, state = await services.progress.read(request.asker, ref, fresh=fresh), screen.state
     if not progress.thread:
         return views.cannot_read(ref, progress.problem or "", state)
     route = Route(progress, state.starts_sample or bool(state.shuffled and progress.sample_start))
-    reply = route.find(turn.at) or route.next_waiting(turn.after)
-    if reply and not turn.stop:
-        return views.reply_view(route, reply, request.workspace.link_to(ref, reply.ts), turn)
+    reply = route.find(screen.at) or route.next_waiting(screen.after)
+    if reply and not screen.stop:
+        return views.reply_view(route, reply, request.workspace.link_to(ref, reply.ts), screen)
     if not fresh:  # replies may have come, gone or changed since the thread was read
-        return await _draw(request, services, turn, fresh=True)
+        return await _draw(request, services, screen, fresh=True)
     card = thread_card(progress, Denominator.ALL, services.commands, in_dialog=True)
-    return views.ratio_view(route, reply, card, turn)
+    return views.ratio_view(route, reply, card, screen)

@@ -37,6 +37,11 @@ def is_slack_link(text: str) -> bool:
     return len(text) < 1_000 and bool(_ONLY_A_SLACK_LINK.fullmatch(text.strip()))
 
 
+def has_link(text: str) -> bool:
+    """Whether the text seems to hold a link, even a broken one."""
+    return "://" in text or "/archives/" in text
+
+
 def parse_links(text: str, expected: int | None, example: str) -> list[Link]:
     links = [_parse(wrapped or bare) for wrapped, bare in _WRAPPED_OR_BARE.findall(text)]
     if expected is not None and len(links) != expected:

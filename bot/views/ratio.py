@@ -131,8 +131,9 @@ def _whose(progress: Progress, summary: Summary) -> b.Block:
 def _reasons(progress: Progress, summary: Summary) -> list[b.Block]:
     """Draw each label's reasons, and under them each reason's replies as links."""
     reasons, blocks = summary.tally.reasons, []
-    fitting = (n for n in range(_MOST_LINKS, 0, -1) if _links(reasons, n) <= _MOST_LINKS)
-    most = next(fitting, 1)
+    most = _MOST_LINKS  # for any one reason
+    while most > 1 and sum(min(each.replies, most) for each in reasons) > _MOST_LINKS:
+        most -= 1
     for label in filter(summary.why, EXPLAINED):
         runs = [b.run(summary.why(label), "bold")]
         for each in reasons:
@@ -140,10 +141,6 @@ def _reasons(progress: Progress, summary: Summary) -> list[b.Block]:
                 runs += _replies_with(progress, label, each.reason, most)
         blocks.append(b.rich(runs))
     return blocks + [b.small_print(note) for note in summary.reason_notes]
-
-
-def _links(reasons: tuple[tuple[Label, str, int], ...], most: int) -> int:
-    return sum(min(replies, most) for _, _, replies in reasons)
 
 
 def _replies_with(progress: Progress, label: Label, reason: str, most: int) -> list[b.Block]:

@@ -1,7 +1,7 @@
 """The dialog in which a rater gives reasons to the replies that have one label.
 
 The buttons are the rater's own names, in the order in which they were named, whatever the reply
-says. As in the labelling dialog, they stand above everything that changes in height.
+says, so their order suggests nothing.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,6 +10,7 @@ from bot.slack.ids import REASON_BUTTONS, Action, BlockId, Dialog
 from bot.slack.links import reply_link
 from bot.views import blocks as b
 from bot.views.labels import opening_runs, reply_quote, thread_opening
+from bot.views.navigation import Navigation, note_blocks
 from bot.views.state import place
 from bot.views.state.reasons import ReasonsState, ReasonTarget, ReasonUndo
 from core.counting.labels import Label
@@ -22,6 +23,9 @@ from core.wording import meter
 
 _TITLE = "Add reasons"
 _STORED = "Names are stored with your labels, and deleted with them. Leave people's names out."
+_NAVIGATION = Navigation(
+    Action.REASONS_BACK, Action.REASONS_NEXT, Action.REASONS_UNDO, Action.REASONS_STOP
+)
 
 
 def loading() -> b.Block:
@@ -38,12 +42,12 @@ def reply_view(
     here = ReasonTarget(thread=state.thread, label=state.label, reply=reply.ts)
     given, url = progress.reason_of(reply.ts), reply_link(progress.url, progress.ref, reply.ts)
     blocks = [
-        _ways_back(replies, position, state, "Stop here", onwards=position + 1),
+        _top_row(replies, reply, state),
         thread_opening(progress),
         b.divider(),
         b.section(f"*Why is this {state.label}?* Reply {position + 1:,} of {len(replies):,}"),
         *_choices(progress, offered, here, given),
-        *_note(note),
+        *note_blocks(note),
         reply_quote(reply),
         b.small_print(b.link(url, "Open in Slack")),
         _name_box(reply.ts, "A new reason") | {"optional": True, "hint": b.plain(_STORED)},
@@ -60,10 +64,9 @@ def ratio_view(
     progress: Progress, stopped_at: Message | None, card: b.Card, state: ReasonsState, note: str
 ) -> b.Block:
     replies = progress.labelled(state.label) if state.label else []
-    position = replies.index(stopped_at) if stopped_at else len(replies)
     blocks = [
-        _ways_back(replies, position, state, "Recount", onwards=position),
-        *_note(note),
+        _top_row(replies, stopped_at, state, is_stopped=True),
+        *note_blocks(note),
         *_last_given(progress, state),
         b.divider(),
         *card.blocks,
@@ -114,21 +117,16 @@ def _name_box(id_: str, label: str, name: str = "") -> b.Block:
     return {"type": "input", "block_id": block_id, "label": b.plain(label), "element": element}
 
 
-def _ways_back(
-    replies: Sequence[Message], position: int, state: ReasonsState, stop: str, onwards: int
+def _top_row(
+    replies: Sequence[Message],
+    current: Message | None,
+    state: ReasonsState,
+    *,
+    is_stopped: bool = False,
 ) -> b.Block:
-    def to(position: int) -> str:
-        reply = replies[position].ts if position < len(replies) else None
-        return ReasonTarget(thread=state.thread, label=state.label, reply=reply).pack()
-
     undo = ReasonUndo(thread=state.thread, step=state.history[-1] if state.history else None)
-    return b.actions(
-        b.button("Back", Action.REASONS_BACK, to(max(position - 1, 0))),
-        b.button("Next", Action.REASONS_NEXT, to(onwards)),
-        b.button("Undo", Action.REASONS_UNDO, undo.pack()),
-        b.button(stop, Action.REASONS_STOP, to(position)),
-        block_id=BlockId.WAYS_BACK,
-    )
+    target = ReasonTarget(thread=state.thread, label=state.label)
+    return _NAVIGATION.row(replies, current, target, undo, is_stopped=is_stopped)
 
 
 def _choices(
@@ -146,11 +144,9 @@ def _choices(
     others = [button(name, name=name) for name in unlisted[: MOST_REASONS - len(own)]]
     first = b.small_print("Type a short name for the reason below. From then on, it is a button.")
     blocks = [b.actions(*own, block_id=BlockId.CHOICES) if own else first]
-    return blocks + ([b.small_print("From your other threads:"), b.actions(*others)] * bool(others))
-
-
-def _note(note: str) -> list[b.Block]:
-    return [b.section(note, block_id=f"{BlockId.NOTICE}:note")] if note else []
+    if others:
+        blocks += [b.small_print("From your other threads:"), b.actions(*others)]
+    return blocks
 
 
 def _last_given(progress: Progress, state: ReasonsState) -> list[b.Block]:

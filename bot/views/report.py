@@ -91,10 +91,9 @@ def _length(part: Any) -> int:
     """Count the characters of text in some blocks."""
     if isinstance(part, list):
         return sum(map(_length, part))
-    text = part.get("text", "")
-    return (len(text) if isinstance(text, str) else _length(text)) + _length(
-        part.get("elements", [])
-    )
+    if isinstance(part, dict):
+        return _length(part.get("text", "")) + _length(part.get("elements", []))
+    return len(part)
 
 
 def _as_of(threads: Sequence[Progress]) -> b.Block:

@@ -1,33 +1,22 @@
-"""The dialog that goes through a thread, one reply at a time. It shows no score and no guess.
-
-Every control that is pressed often stands above everything that changes in height, and none is
-ever left out, so nothing moves under the pointer or drops the keyboard's focus.
-"""
-
-from typing import NamedTuple
+"""The dialog that goes through a thread, one reply at a time. It shows no score and no guess."""
 
 from bot.slack.ids import TRIAGE_BUTTONS, Action, BlockId, Dialog
 from bot.views import blocks as b
 from bot.views.labels import opening_runs, reply_quote, thread_opening
+from bot.views.navigation import Navigation, NextScreen, note_blocks
 from bot.views.state import OnThread, place
 from bot.views.state.labels import ReplyState, TriageState, UndoState
-from core.counting.progress import Progress, Route
+from core.counting.progress import Progress
+from core.counting.route import Route
 from core.counting.sample import ENOUGH_SAMPLED, LONG_THREAD
 from core.reporting.summary import Summary
 from core.threads import Message, ThreadRef
 from core.wording import counted, meter
 
 _TITLE = "Label replies"
-
-
-class Turn(NamedTuple):
-    """What a press leads to: the reply `at`, else the next that waits `after`, else the ratio."""
-
-    state: TriageState
-    at: str | None = None
-    after: str | None = None
-    stop: bool = False
-    note: str = ""
+_NAVIGATION = Navigation(
+    Action.TRIAGE_BACK, Action.TRIAGE_NEXT, Action.TRIAGE_UNDO, Action.TRIAGE_STOP
+)
 
 
 def loading() -> b.Block:
@@ -43,39 +32,40 @@ def cannot_read(ref: ThreadRef, reason: str, state: TriageState) -> b.Block:
     return _dialog([*b.notice(reason, again).blocks, b.small_print(advice)], state)
 
 
-def reply_view(route: Route, reply: Message, url: str, turn: Turn) -> b.Block:
+def reply_view(route: Route, reply: Message, url: str, screen: NextScreen[TriageState]) -> b.Block:
     progress, position = route.progress, route.positions[reply.ts]
     order = " · random order" if route.shuffled else ""
     blocks = [
-        _ways_back(route, position, turn, "Stop here", onwards=position + 1),
+        _top_row(route, reply, screen.state),
         thread_opening(progress),
         b.divider(),
         b.section(f"*Reply {position + 1:,} of {len(route.replies):,}*{order}"),
         _choices(route, reply),
-        *_note(turn),
+        *note_blocks(screen.note),
         reply_quote(reply),
         b.small_print(f"{_standing(progress, reply)}{b.link(url, 'Open in Slack')}"),
         b.divider(),
-        *_last_labelled(route, turn.state),
+        *_last_labelled(route, screen.state),
         _how_far(route),
         *_offer(route),
     ]
-    return _dialog(blocks, turn.state)
+    return _dialog(blocks, screen.state)
 
 
-def ratio_view(route: Route, stopped_at: Message | None, card: b.Card, turn: Turn) -> b.Block:
+def ratio_view(
+    route: Route, stopped_at: Message | None, card: b.Card, screen: NextScreen[TriageState]
+) -> b.Block:
     if not route.replies:
-        return _dialog([b.section("Nobody has replied to that yet.")], turn.state)
-    position = route.positions[stopped_at.ts] if stopped_at else len(route.replies)
+        return _dialog([b.section("Nobody has replied to that yet.")], screen.state)
     blocks = [
-        _ways_back(route, position, turn, "Recount", onwards=position),
-        *_note(turn),
-        *_last_labelled(route, turn.state),
+        _top_row(route, stopped_at, screen.state, is_stopped=True),
+        *note_blocks(screen.note),
+        *_last_labelled(route, screen.state),
         b.divider(),
         *card.blocks,
     ]
     title = "Your labels so far" if route.progress.waiting else "Every reply is labelled"
-    return _dialog(blocks, turn.state, title)
+    return _dialog(blocks, screen.state, title)
 
 
 def shows_a_reply(view: b.Block) -> bool:
@@ -87,21 +77,13 @@ def _dialog(blocks: list[b.Block], state: TriageState, title: str = _TITLE) -> b
     return b.modal(Dialog.TRIAGE, title, blocks, state.pack(), notify_on_close=True)
 
 
-def _ways_back(route: Route, position: int, turn: Turn, stop: str, onwards: int) -> b.Block:
-    thread, history = place(route.progress.ref), turn.state.history
-
-    def to(position: int) -> str:
-        reply = route.replies[position].ts if position < len(route.replies) else None
-        return ReplyState(thread=thread, reply=reply).pack()
-
-    undo = UndoState(thread=thread, change=history[-1] if history else None)
-    return b.actions(
-        b.button("Back", Action.TRIAGE_BACK, to(max(position - 1, 0))),
-        b.button("Next", Action.TRIAGE_NEXT, to(onwards)),
-        b.button("Undo", Action.TRIAGE_UNDO, undo.pack()),
-        b.button(stop, Action.TRIAGE_STOP, to(position)),
-        block_id=BlockId.WAYS_BACK,
-    )
+def _top_row(
+    route: Route, current: Message | None, state: TriageState, *, is_stopped: bool = False
+) -> b.Block:
+    thread = place(route.progress.ref)
+    undo = UndoState(thread=thread, change=state.history[-1] if state.history else None)
+    target = ReplyState(thread=thread)
+    return _NAVIGATION.row(route.replies, current, target, undo, is_stopped=is_stopped)
 
 
 def _choices(route: Route, reply: Message) -> b.Block:
@@ -118,10 +100,6 @@ def _choices(route: Route, reply: Message) -> b.Block:
         for action, label in TRIAGE_BUTTONS.items()
     )
     return b.actions(*buttons, block_id=BlockId.CHOICES)
-
-
-def _note(turn: Turn) -> list[b.Block]:
-    return [b.section(turn.note, block_id=f"{BlockId.NOTICE}:note")] if turn.note else []
 
 
 def _standing(progress: Progress, reply: Message) -> str:

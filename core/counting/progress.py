@@ -1,4 +1,4 @@
-"""One rater's work on one thread: their labels set against its replies, and what to label next."""
+"""One rater's work on one thread: their labels and reasons, set against its replies."""
 
 from bisect import bisect_right
 from collections.abc import Mapping
@@ -58,13 +58,11 @@ class Progress:
     @cached_property
     def tally(self) -> Tally:
         given = ((each.label, self.reason_of(ts) or "", 1) for ts, each in self.ratings.items())
-        if not self.thread:
-            return Tally(self.counts, reasons=count_reasons(given))
-        sample = None
-        if self.sample_start:
+        total, sample = len(self.replies) if self.thread else None, None
+        if self.thread and self.sample_start:
             labels = [self.label_of(reply.ts) for reply in self.replies]
             sample = longest_run(labels, self.sample_order, self._totals(self.sample_start))
-        return Tally(self.counts, len(self.replies), sample, count_reasons(given))
+        return Tally(self.counts, total, sample, count_reasons(given))
 
     @cached_property
     def sample_order(self) -> list[int]:
@@ -128,35 +126,3 @@ class Progress:
             for at in times
         }
         return recorded | {total for fewest, most in spans for total in range(fewest, most + 1)}
-
-
-@dataclass(frozen=True)
-class Route:
-    """The order in which a rater labels a thread: as it was written, or the sample's."""
-
-    progress: Progress
-    shuffled: bool
-
-    @cached_property
-    def replies(self) -> list[Message]:
-        replies = self.progress.replies
-        return [replies[at] for at in self.progress.sample_order] if self.shuffled else [*replies]
-
-    @cached_property
-    def positions(self) -> dict[str, int]:
-        return {reply.ts: position for position, reply in enumerate(self.replies)}
-
-    def find(self, reply_ts: str | None) -> Message | None:
-        position = self.positions.get(reply_ts or "")
-        return None if position is None else self.replies[position]
-
-    def next_waiting(self, after: str | None = None) -> Message | None:
-        """Return the next reply to label, going round to any that were passed over.
-
-        A sample goes back for those at once, and for new replies, since it ends at its first gap.
-        """
-        waiting = self.progress.waiting
-        if self.shuffled:
-            return min(waiting, key=lambda reply: self.positions[reply.ts], default=None)
-        later = (reply for reply in waiting if Decimal(reply.ts) > Decimal(after or 0))
-        return next(later, waiting[0] if waiting else None)

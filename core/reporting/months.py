@@ -8,8 +8,10 @@ from core.errors import InputError
 from core.wording import quoted
 
 # Not from `calendar`, whose names follow the machine's locale.
-_NAMES = "January February March April May June July August September October November December"
-_NUMBERS = {name.lower(): number for number, name in enumerate(_NAMES.split(), 1)}
+_NAMES = (
+    *("January", "February", "March", "April", "May", "June", "July", "August"),
+    *("September", "October", "November", "December"),
+)
 _FILLERS = ("for", "in", "from", "of")
 _AGO = {"this month": 0, "current month": 0, "last month": 1, "previous month": 1}
 
@@ -37,16 +39,15 @@ class Month(NamedTuple):
                 return cls(today.year - (number > today.month), number)
         raise InputError(
             f"{quoted(text)} is not a month or a link to a message. "
-            f"For a month, write {today:%Y-%m}, last month or {_NAMES.split()[today.month - 1]}."
+            f"For a month, write {today:%Y-%m}, last month or {_NAMES[today.month - 1]}."
         )
 
     def __str__(self) -> str:
-        return f"{_NAMES.split()[self.number - 1]} {self.year}"
+        return f"{_NAMES[self.number - 1]} {self.year}"
 
 
 def _number(word: str, has_year: bool) -> int | None:
     if re.fullmatch(r"0?[1-9]|1[0-2]", word):
         return int(word) if has_year else None
-    return next(
-        (n for name, n in _NUMBERS.items() if len(word) > 2 and name.startswith(word)), None
-    )
+    named = (n for n, name in enumerate(_NAMES, 1) if name.lower().startswith(word))
+    return next(named, None) if len(word) > 2 else None

@@ -115,10 +115,7 @@ class Report:
 
     def _cells(self, row: ReportRow) -> Iterator[tuple[str, Cell]]:
         yield from [("title", row.title), ("date", row.day), ("link", row.link)]
-        yield (
-            "source",
-            " ".join([f"{self.source}.", *self.warnings]) if self.warnings else self.source,
-        )
+        yield "source", f"{self.source}. {' '.join(self.warnings)}".removesuffix(". ")
         if not (tally := row.tally):
             yield "note", TOO_SMALL
             return
@@ -152,18 +149,19 @@ def thread_report(
         ReportRow(_title(each, names), each.tally, time_of(each.ref.ts).date(), each.url)
         for each in threads
     ]
-    which = counted(len(threads), "thread")
-    which = f"{len(threads)} of {len(threads) + left_out:,} threads" if left_out else which
-    too_many = [
-        f"A report holds the {len(threads)} threads that were labelled last, "
-        f"so {counted(left_out, 'more was', 'more were')} left out."
-    ]
+    which, warnings = counted(len(threads), "thread"), []
+    if left_out:
+        which = f"{len(threads)} of {len(threads) + left_out:,} threads"
+        warnings.append(
+            f"A report holds the {len(threads)} threads that were labelled last, "
+            f"so {counted(left_out, 'more was', 'more were')} left out."
+        )
     rater = names.get(threads[0].rater, "one person")
     return Report(
         f"Replies in {which} from {period}" if period else f"Replies in {which}",
         rows,
         f"Labelled by {rater}, as of {utc_time(threads[0].as_of)}",
-        [*(too_many if left_out else []), *unread_warning(threads), *_different_days(threads)],
+        [*warnings, *unread_warning(threads), *_different_days(threads)],
     )
 
 

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import Counts, Denominator, Label
-from core.counting.progress import Progress, Route, SampleStart
+from core.counting.progress import Progress, SampleStart
 from core.counting.ratings import Rating
 from core.counting.reasons import ReasonNames
+from core.counting.route import Route
 from core.counting.sample import Sample, longest_run, random_order
 from core.counting.tally import RowCounter, Tally
 from core.files.reading import LabelledRow
