@@ -23,6 +23,7 @@ from core.wording import meter
 
 _TITLE = "Add reasons"
 _STORED = "Names are stored with your labels, and deleted with them. Leave people's names out."
+_HOW_TO_NAME = "Type a short name for the reason below. From then on, it is a button."
 _NAVIGATION = Navigation(
     Action.REASONS_BACK, Action.REASONS_NEXT, Action.REASONS_UNDO, Action.REASONS_STOP
 )
@@ -41,15 +42,17 @@ def reply_view(
     position = replies.index(reply)
     here = ReasonTarget(thread=state.thread, label=state.label, reply=reply.ts)
     given, url = progress.reason_of(reply.ts), reply_link(progress.url, progress.ref, reply.ts)
+    choices, from_other_threads = _choices(progress, offered, here, given)
     blocks = [
         _top_row(replies, reply, state),
         thread_opening(progress),
         b.divider(),
         b.section(f"*Why is this {state.label}?* Reply {position + 1:,} of {len(replies):,}"),
-        *_choices(progress, offered, here, given),
+        choices,
         *note_blocks(note),
         reply_quote(reply),
         b.small_print(b.link(url, "Open in Slack")),
+        *from_other_threads,  # under the reply, which a long list would push out of sight
         _name_box(reply.ts, "A new reason") | {"optional": True, "hint": b.plain(_STORED)},
         b.divider(),
         *_last_given(progress, state),
@@ -131,7 +134,8 @@ def _top_row(
 
 def _choices(
     progress: Progress, offered: Iterable[str], here: ReasonTarget, given: str | None
-) -> list[b.Block]:
+) -> tuple[b.Block, list[b.Block]]:
+    """Draw the buttons for this thread's reasons, and those for names from other threads."""
     actions = iter(REASON_BUTTONS)
 
     def button(name: str, /, **choice: str) -> b.Block:
@@ -142,11 +146,10 @@ def _choices(
     own = [button(name, reason_id=id_) for id_, name in listed]
     unlisted = [name for name in offered if not progress.names.id_of(name)]
     others = [button(name, name=name) for name in unlisted[: MOST_REASONS - len(own)]]
-    first = b.small_print("Type a short name for the reason below. From then on, it is a button.")
-    blocks = [b.actions(*own, block_id=BlockId.CHOICES) if own else first]
-    if others:
-        blocks += [b.small_print("From your other threads:"), b.actions(*others)]
-    return blocks
+    return (
+        b.actions(*own, block_id=BlockId.CHOICES) if own else b.small_print(_HOW_TO_NAME),
+        [b.small_print("From your other threads:"), b.actions(*others)] if others else [],
+    )
 
 
 def _last_given(progress: Progress, state: ReasonsState) -> list[b.Block]:

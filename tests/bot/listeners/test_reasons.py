@@ -273,3 +273,11 @@ async def test_a_name_can_be_seen_and_two_that_look_alike_are_one(slack):
         assert "Type a name" in words(await name(slack.ana, blank))
     await name(slack.ana, "pay \u2764")
     assert choices(await name(slack.ana, "Pay\u2800\u2764\ufe0f")) == ["pay \u2764"]
+
+
+async def test_names_from_other_threads_do_not_push_the_reply_down(slack):
+    await give_labels(slack, earlier := slack.thread(1), "-")
+    await give_reasons(slack, earlier, ["commute"])
+    await started(slack, "-")
+    shown = words(slack.ana.screen.dialog)
+    assert shown.index("Comment number 1.") < shown.index("commute")
