@@ -89,7 +89,7 @@ def rewrite(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Print a text with every fix applied, or as the rewriter has it where one is set."""
+    """Print a text with every fix applied, or the rewriter's version if one is set up."""
     from bot.terminal.rewrite import rewrite
 
     rewrite(text or [], files, rules, as_json, ask_all=ask_all)
@@ -244,7 +244,7 @@ def expire() -> None:
 
 @app.command()
 def doctor() -> None:
-    """Check the settings, rules, database, Slack and rewriter, and say how to mend each."""
+    """Check the settings, rules, database, Slack and rewriter, and say how to fix each."""
     from bot.terminal.doctor import doctor
 
     if not doctor():

@@ -44,7 +44,7 @@ class Message:
 
 @dataclass(frozen=True)
 class Thread:
-    """People's replies, oldest first. It lives in memory only."""
+    """A first message and people's replies to it, oldest first. It is never stored."""
 
     ref: ThreadRef
     parent: Message

@@ -121,7 +121,7 @@ class Triage:
         return list(map(self._saved.labels.get, self._keys, self._came_with))
 
     def _sort_by_arrival(self) -> None:
-        """Work out which comments were there at each stage of the sampling."""
+        """Order the comments by when they joined the list, as `longest_run` needs them."""
         batches = self._saved.batches.get(self._part, [])
         batch_of = {key: n for n, batch in reversed([*enumerate(batches)]) for key in batch}
         stages = [batch_of.get(key, len(batches)) for key in self._keys]

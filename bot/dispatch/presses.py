@@ -31,8 +31,8 @@ def pressed_at(request: Request) -> int | None:
 def unless_just_drawn(listener: Listener) -> Listener:
     """Ignore a press on a button that the first half of a double click drew.
 
-    This is all that a label or a reason needs. The database must hear of its repeats, to put them
-    in order with other clicks.
+    A second press on the same button gets through. Labels and reasons need that, since the
+    database must see every click to keep the latest.
     """
 
     async def guard(request: Request, responder: Responder, services: Services) -> b.Card | None:

@@ -24,7 +24,7 @@ class Redraws:
         self._latest: dict[str, tuple[Request, Draw]] = {}
 
     async def redraw(self, request: Request, responder: Responder, draw: Draw) -> b.Block | None:
-        """Return the view that was drawn last, or None if a redraw under way will draw this one."""
+        """Redraw the dialog, and return the view. Return None if a redraw under way takes over."""
         dialog = request.view["id"]
         is_under_way = dialog in self._latest
         self._latest[dialog] = request, draw
@@ -48,7 +48,7 @@ class Redraws:
 
     @contextmanager
     def telling_of_failure(self, request: Request, responder: Responder) -> Iterator[None]:
-        """Send a failure to save as a message too, if a redraw under way would cover its notice."""
+        """Report a failure by message too, if a redraw under way would overwrite its notice."""
         try:
             yield
         except ToneCheckError as error:
@@ -58,7 +58,7 @@ class Redraws:
 
 
 async def already_saved(what_happened: str, redraw: Awaitable[object]) -> None:
-    """Wait for the redraw after a saved click. If it fails, say that the click itself did not."""
+    """Wait for the redraw after a saved click. If it fails, say that the click was still saved."""
     try:
         await redraw
     except (StorageError, *SLACK_FAILURES) as error:

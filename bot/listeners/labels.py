@@ -29,7 +29,7 @@ async def label_reply(request: Request, responder: Responder, services: Services
         return b.notice(views.NOT_A_REPLY["alone"])
     if raw["thread_ts"] == raw["ts"]:
         return b.notice(views.NOT_A_REPLY["parent"])
-    if sender_in_doubt(raw):  # only Slack can say if an app spoke for a person, and that takes time
+    if sender_in_doubt(raw):  # looking up whether a person sent it may be too slow for the ack
         responder.after_ack(_label_if_a_persons(request, services))
         return None
     return await _label_if_a_persons(request, services)

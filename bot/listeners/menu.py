@@ -24,7 +24,7 @@ async def open_menu(request: Request, responder: Responder, services: Services) 
     raw, entries, notes = request.message, [], []
     text = message_from(raw).text
     if Feature.RECEIVED in services.features:
-        # Looking a sender up might outlast the trigger, and an app's words can be read as well.
+        # A doubtful sender is not looked up, since Slack's trigger could expire meanwhile.
         if text.strip() and (is_by_a_person(raw) or sender_in_doubt(raw)):
             entries.append(Action.MENU_CHECK_TONE)
         else:

@@ -55,7 +55,7 @@ async def ratio_command(
 
 
 async def show_ratio(request: Request, responder: Responder, services: Services) -> None:
-    if request.view:  # at once: a trigger from the Home tab will not outlast a slow read
+    if request.view:  # open it first: Slack's trigger could expire during a slow read
         await responder.open_dialog(b.modal(Dialog.CARD, "Ratio", [b.section("Counting…")]))
     card = await _card(request, services, RatioState.unpack(request.action["value"]))
     await responder.replace(guarded_card(card, request))

@@ -75,7 +75,7 @@ async def export_report(request: Request, responder: Responder, services: Servic
         initial_comment=" ".join([f"{report.title}, by your labels.", *unread]),
     )
     sent = "I sent you the picture and the CSV in a direct message."
-    try:  # apart, since a workspace may allow pictures and no other files
+    try:  # a separate upload, since a workspace may allow pictures and no other files
         await upload(channel=channel, filename=f"{name}.csv", content=report.as_csv())
     except SLACK_FAILURES as error:
         sent = f"I sent you the picture, but not the CSV. {explain(error)}"

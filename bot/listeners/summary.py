@@ -26,7 +26,7 @@ def register(router: Router) -> None:
 async def post_summary(request: Request, responder: Responder, services: Services) -> b.Card:
     state = RatioState.of_card(request.action, request.inputs)
     ref = state.ref(request.workspace.key)
-    # Before the lock, which is a row with the id of someone who may just have been forgotten.
+    # Check before locking, which would store the id of someone who may just have been forgotten.
     if not (await services.store.holding(ref.workspace, request.user, ref)).labels:
         raise InputError(_NOTHING_COUNTS)
     async with locked_summary(services.store, ref, request.user) as locked:

@@ -98,7 +98,7 @@ async def move(
 
 
 async def update_home(request: Request, responder: Responder, services: Services) -> None:
-    with suppress(*SLACK_FAILURES):  # nobody asked for it, and opening the tab draws it too
+    with suppress(*SLACK_FAILURES):  # no need to report it: opening the tab draws it again
         await services.home.publish(request.asker)
 
 

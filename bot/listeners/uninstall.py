@@ -1,4 +1,4 @@
-"""Noting that the app has left a workspace. Its rows go later, unless it comes back."""
+"""Recording an uninstall. The workspace's rows are deleted later, unless the app comes back."""
 
 import logging
 

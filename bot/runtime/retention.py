@@ -1,4 +1,4 @@
-"""Deleting what has been kept for long enough."""
+"""Deleting rows that are past their retention, and those of workspaces that removed the app."""
 
 import asyncio
 import logging
@@ -12,8 +12,8 @@ from core.storage.traces import empty_log
 
 logger = logging.getLogger(__name__)
 
-# Revoking is also how a token is replaced, and Slack may uninstall an app when its installer
-# leaves. Slack's policy allows 14 business days.
+# How long a workspace's rows outlive an uninstall. Replacing a token looks like one, and Slack may
+# uninstall an app when its installer leaves. Slack's policy allows 14 business days.
 GRACE = timedelta(days=7)
 _EXPIRE_EVERY_SECONDS = 3600
 
@@ -27,7 +27,7 @@ async def expire_once(store: Store, retention: timedelta | None) -> int:
             gone = await store.forget(workspace=workspace)
             logger.warning("deleted workspace=%s labels=%d", workspace, gone)
             labels += gone
-    await empty_log(store.database)  # in case a reader stood in the way of an earlier one
+    await empty_log(store.database)  # a long reader may have blocked an earlier attempt
     return labels
 
 

@@ -1,4 +1,4 @@
-"""Work that features share. A service is told who is asking, and never sees their request."""
+"""Work that several listeners share. A service gets the asker, never Slack's payload."""
 
 from dataclasses import dataclass
 

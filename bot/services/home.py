@@ -28,7 +28,7 @@ class Home:
         self._reader = reader
         self._commands = commands
         self._features = features
-        # One at a time for a person, or a slow old drawing could cover a new one.
+        # A lock for each person, so that a slow, older view cannot replace a newer one.
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def open(self, asker: Asker) -> None:

@@ -25,7 +25,7 @@ class ProgressReader:
 
         Unless `fresh`, a cached copy of the thread will do.
         """
-        # Labels first: one given during the read may be for a reply that the read did not see.
+        # Read the labels first: a later one could be on a reply newer than the thread's copy.
         progress = await self._stored(asker, ref)
         try:
             thread = (await self._threads.read(asker, ref, fresh=fresh)).thread
@@ -61,7 +61,7 @@ class ProgressReader:
             return progress
 
         threads = await asyncio.gather(*map(read, refs))
-        # Under a rate limit a read can lose every retry to the others, so it gets a turn alone.
+        # Concurrent reads can use up each other's retries, so repeat rate-limited ones singly.
         for i, progress in enumerate(threads):
             if progress.is_rate_limited:
                 threads[i] = await self.read(asker, progress.ref, fresh=fresh)

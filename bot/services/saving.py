@@ -1,4 +1,4 @@
-"""Telling a rater truthfully whether a click was saved, when the database fails."""
+"""Turn a database failure into a message that says whether the click was saved."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager

@@ -25,7 +25,7 @@ from core.storage.summaries import PostedSummary
 from core.threads import ThreadRef
 from core.wording import counted
 
-# The holder renews its lock while it lives, so this is how long a crash holds up the next press.
+# A running replica keeps renewing its lock, so this is how long a crash delays the next press.
 LOCK_TIMEOUT = timedelta(seconds=10)
 # How long Slack may still take to accept a post after the bot has given up on its answer.
 DOUBT = timedelta(minutes=2)

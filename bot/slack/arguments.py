@@ -1,4 +1,4 @@
-"""Telling what someone meant by a command, where it is not a text to read."""
+"""Recognising a command's argument as a request for help or as links, and not as a draft."""
 
 import re
 from typing import NamedTuple

@@ -33,7 +33,7 @@ class Link(NamedTuple):
 
 
 def is_slack_link(text: str) -> bool:
-    """Whether the text is a link into Slack and nothing else. It may yet be a broken one."""
+    """Whether the text is a link into Slack and nothing else. The link may be broken."""
     return len(text) < 1_000 and bool(_ONLY_A_SLACK_LINK.fullmatch(text.strip()))
 
 

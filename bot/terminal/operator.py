@@ -1,4 +1,4 @@
-"""The operator's commands: `serve`, `manifest`, and those that tend the database."""
+"""The operator's commands: `serve`, `manifest`, and those that maintain the database."""
 
 import asyncio
 import re
@@ -31,7 +31,7 @@ def serve() -> None:
 def print_manifest(url: str | None, org: bool) -> None:
     settings = Settings.read()
     if url and not re.fullmatch(r"https://[^\s/]\S*", url):
-        raise InputError(f"{quoted(url)} will not do: Slack needs an https:// address.")
+        raise InputError(f"{quoted(url)} is not an https:// address, which Slack needs.")
     if settings.uses_http and not url:
         url = _PLACEHOLDER
         complain(f"HTTP mode needs the bot's public address: replace {url}, or pass --url.")

@@ -13,7 +13,10 @@ Words = Annotated[list[str] | None, typer.Argument(metavar="TEXT", show_default=
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Rules = Annotated[
     str | None,
-    typer.Option(metavar="NAME_OR_FILE", help="semantic, workplace, british, classic or a file."),
+    typer.Option(
+        metavar="NAME_OR_FILE",
+        help="semantic, semantic-small, workplace, british, classic or a file.",
+    ),
 ]
 
 

@@ -23,7 +23,7 @@ from core.wording import counted, utc_time
 
 
 class TriageJob:
-    """Some files, and the work of labelling their comments."""
+    """One run of `tonecheck triage`: the files that were read, and their comments' labels."""
 
     def __init__(
         self, arguments: Sequence[Path] | None, options: FileOptions, sample: int | None = None

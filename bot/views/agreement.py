@@ -32,7 +32,7 @@ def agreement_card(
         headline = (
             "Nobody else has labelled the replies that you have."
             if progress.counts.counted
-            else "Label some replies first: agreement covers only those, so you rate them blind."
+            else "Label some replies first. Agreement covers only those, so it cannot sway you."
         )
         blocks = [b.section(headline)]
     blocks += _sharing(progress, sharing)  # above the figures, whose height it changes

@@ -27,7 +27,7 @@ def tone_help(commands: Commands, features: Collection[Feature]) -> b.Card:
     uses, shortcuts = {}, []
     if Feature.DRAFTS in features:
         uses["TEXT"] = "score a draft, with the reasons and fixes"
-        uses[""] = "open a dialog, to mend a draft and check it again"
+        uses[""] = "open a dialog, to fix a draft and check it again"
         shortcuts.append(f"In a thread's reply box, use the shortcut *{DRAFT_NAME}*.")
     if Feature.RECEIVED in features:
         uses["LINK"] = "score a message that you received"

@@ -103,7 +103,7 @@ def reactions(progress: Progress) -> list[str]:
 
 
 def basis(summary: Summary) -> list[b.Block]:
-    """Say what the figures stand for. It goes above them, so that nobody misses it."""
+    """Draw the lines about a sample or a partial count, which go above the figures."""
     if not summary.basis:
         return []
     if summary.is_a_warning:

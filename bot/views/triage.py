@@ -132,7 +132,7 @@ def _how_far(route: Route) -> b.Block:
                     f"It does not yet cover {counted(newer, 'newer reply', 'newer replies')}."
                 )
         lines.append(
-            f"Stop whenever you like. The interval starts at {ENOUGH_SAMPLED}, and narrows."
+            f"Stop whenever you like. From {ENOUGH_SAMPLED} labels on, you get an interval."
         )
     return b.small_print(*lines)
 

@@ -22,7 +22,7 @@ class Difference(NamedTuple):
 
 @dataclass(frozen=True)
 class Agreement:
-    """Agreement with one other rater. `rater` and `differences` need both to have shared."""
+    """Agreement with one other rater. `rater` and `differences` are set only if both share."""
 
     pairs: int
     agreed: int
@@ -59,7 +59,7 @@ def agreements(
         _agreement(mine, theirs, rater if rater in sharing and progress.rater in sharing else None)
         for rater, theirs in others.items()
     ]
-    # Ordered by the figures alone, so that the order gives nobody away.
+    # Ordered by the figures alone, so that the order does not reveal who a rater is.
     return sorted(
         (result for result in results if result.pairs),
         key=lambda result: (-result.pairs, -result.agreed, result.kappa or 0),

@@ -66,7 +66,7 @@ class Progress:
 
     @cached_property
     def sample_order(self) -> list[int]:
-        """The replies' positions, shuffled. The seed has no workspace, since `move` changes it."""
+        """The replies' positions, shuffled. The seed omits the workspace, which `move` changes."""
         positions = self.thread.positions if self.thread else {}
         order = random_order(positions, self.ref.channel, self.ref.ts, self.rater)
         return [positions[ts] for ts in order]

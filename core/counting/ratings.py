@@ -1,4 +1,7 @@
-"""How a label or a reason changes: a click asks, a rating records, and a change allows Undo."""
+"""A stored label (`Rating`), a request to change it (`Click`), and what Undo needs (`Change`).
+
+Reasons have their own `ReasonClick` and `ReasonChange`.
+"""
 
 from datetime import datetime
 from decimal import Decimal
@@ -8,7 +11,7 @@ from core.counting.labels import Label
 from core.threads import Message
 
 # Two presses are a double click if, to the nearest millisecond, they are under 400 ms apart.
-DOUBLE_CLICK = 399_500
+DOUBLE_CLICK = 399_500  # microseconds
 
 
 def microseconds(ts: str | float) -> int:
@@ -47,7 +50,7 @@ class Click(NamedTuple):
     at: int | None = None
 
     def over(self, old: Rating | None, now: datetime) -> Rating:
-        """Return the rating that stands after this click. The latest click always wins.
+        """Return the rating to store after this click. The latest click wins, in any order.
 
         A double click keeps its first version, so that one Undo takes back both halves.
         """
@@ -82,7 +85,7 @@ class Change(NamedTuple):
 
 
 class ReasonClick(NamedTuple):
-    """A request for a reason: one on the list by `reason_id`, any by `name`, or else none.
+    """A request to set a reason, by `reason_id` or by `name`. With neither, it clears the reason.
 
     `label` is the one that the rater saw, since a reason explains one label only.
     """
@@ -105,6 +108,8 @@ class ReasonChange(NamedTuple):
 
 
 class Rename(NamedTuple):
+    """A reason's old and new name, for Undo."""
+
     reason_id: str
     before: str
     after: str

@@ -27,7 +27,7 @@ class ReasonNames:
     """One rater's list of reasons for one thread, in the order in which they were named.
 
     A label refers to its reason by id, so a rename or a merge changes no label. Ids whose names
-    are equal are one reason: that is all that a merge is.
+    are equal count as one reason, so a merge is only a rename.
     """
 
     def __init__(self, by_id: Mapping[str, str] | None = None) -> None:

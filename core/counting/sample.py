@@ -69,7 +69,7 @@ def longest_run(
     `labels` has every item, oldest first, and `order` their positions, shuffled. A new item that
     falls inside the run would break it. So the run is also sought among the oldest items alone,
     for each of the `totals` that the list had while it was being sampled. The longest run wins,
-    and of equal runs, the one that speaks for the most items.
+    and of equal runs, the one that was drawn from the most items.
     """
     best, total = Sample(Counts(), len(labels)), max(totals, default=0)
     while total > best.size:

@@ -38,7 +38,7 @@ class Tally:
 
     @property
     def is_whole(self) -> bool:
-        """Whether everything is labelled. Then it is a count, in whatever order it was made."""
+        """Whether everything is labelled, which makes any sample irrelevant."""
         return self.counts.labelled == self.total
 
     def interval(self, denominator: Denominator = Denominator.ALL) -> Interval | None:
@@ -46,7 +46,7 @@ class Tally:
 
     @property
     def figures(self) -> Figures:
-        """The figures to show. Beside an interval they are the sample's alone, or they mislead."""
+        """The figures to show: the sample's alone where there is an interval, else all labels'."""
         return compute_ratio(self.sample.counts if self.sample and self.interval() else self.counts)
 
     @property

@@ -1,4 +1,4 @@
-"""Comments to label, and the keys that let a label follow its comment with no text kept."""
+"""Comments to label, and the hashed keys under which their labels are saved."""
 
 import hashlib
 from collections import Counter
@@ -14,8 +14,8 @@ MAX_IN_A_FILE = 20_000
 
 class Comment(NamedTuple):
     text: str
-    key: str = ""  # what its label is saved under, where that is not its text and turn
-    label: Label | None = None  # the one that came with it
+    key: str = ""  # to save its label under. By default, `keys_of` makes one from the text
+    label: Label | None = None  # the label that its file gave it
 
 
 def require_few_enough(comments: int, is_paste: bool) -> None:

@@ -1,4 +1,4 @@
-"""Writing a file so that a full disk or a crash leaves the old one as it was."""
+"""Write a file atomically, so that a full disk or a crash leaves the old one intact."""
 
 import os
 import shutil

@@ -28,7 +28,7 @@ _DATE = rf"""(?: \d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.\ ]{_MONTH}[-/.\ ](?:\d\
 _TIME = r"\d\d?:\d\d (?::\d\d(?:\.\d+)?)? (?:[ \u202f]?[ap]m)? (?:\ ?[+-]\d\d:?\d\d)?"
 _NUMBER = r"""-?[$£€]? (?: (?:0|[1-9]\d{0,10})(?:[.,]\d{1,4})? | (?:0|[1-9]\d{0,2})[.,]\d{1,15}
     | [1-9]\d{0,2}(?:,\d{3}){1,3}(?:\.\d\d)? ) (?:\ ?[%€])?"""
-# What it would turn into a number or a date and lose nothing. A long id or 007 would lose digits.
+# Numbers and dates that a spreadsheet converts without loss, unlike a long id or 007.
 _SURVIVES = re.compile(
     rf"{_NUMBER} | {_DATE}(?:,?[ T]{_TIME})? | {_TIME} | true | false",
     re.VERBOSE | re.ASCII | re.IGNORECASE,
@@ -43,7 +43,7 @@ class ExportRow(NamedTuple):
 
 
 class Kept(str):
-    """A cell of someone's own table, where a plain number or date should stay one."""
+    """A cell from the user's own file. If it is a plain number or date, it is not escaped."""
 
 
 def to_csv(rows: Iterable[Sequence[Cell]], header: Sequence[str] = ExportRow._fields) -> bytes:

@@ -1,4 +1,4 @@
-"""Counting a file by group, in such a way that nobody is scored as a person."""
+"""Counting a file by group. Small groups are withheld, and columns of people are refused."""
 
 import re
 from collections import defaultdict
@@ -12,7 +12,7 @@ from core.wording import quoted
 NO_GROUP = "(blank)"
 
 _WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
-# What a heading ends in decides: "user name" names people, and "user type" and "team name" do not.
+# A heading's last words decide: "user name" names people, but "user type" and "team name" do not.
 _PEOPLE = re.compile(
     r"""(?:^|\ )(?:
         (?: author | user | person | people | individual | employee | staff | worker | colleague
@@ -50,6 +50,7 @@ def by_group(column: str, rows: Iterable[tuple[str, CountedRow]]) -> list[Report
 
 
 def refuse_people(column: str) -> None:
+    """Raise an error if a column's heading says that it identifies people."""
     heading = " ".join(_WORD.findall(re.sub(r"\([^()]*\)|['’]s\b", "", column))).lower()
     attribute, _, owner = heading.rpartition(" of ")
     if _PEOPLE.search(f"{owner} {attribute}".strip()):

@@ -32,7 +32,7 @@ _BAR_CELLS = 24  # the most that a phone shows on one line
 class Summary:
     """The sentences for a tally. `lead` picks the headline, and `nouns` name what was labelled.
 
-    Those about the figures need at least one counted reply.
+    Ask for the figures' sentences only if at least one reply is counted.
     """
 
     tally: Tally
@@ -69,7 +69,7 @@ class Summary:
         sizes = [self.figures.counts[label] for label in COUNTED]
         cells = apportion(sizes, _BAR_CELLS)
         for i, size in enumerate(sizes):
-            if size and not cells[i]:  # a part that exists must be seen
+            if size and not cells[i]:  # however small a part is, it gets a cell
                 cells[cells.index(max(cells))] -= 1
                 cells[i] = 1
         return {label: PATTERNS[label] * n for label, n in zip(COUNTED, cells, strict=True)}
@@ -120,7 +120,7 @@ class Summary:
 
     @property
     def basis(self) -> list[str]:
-        """What must be said wherever the figures go. Nothing, for a whole count."""
+        """Lines that say what the figures cover: a sample or a part. None for a whole count."""
         tally = self.tally
         if tally.is_whole or not tally.counts.labelled:
             return []
@@ -243,6 +243,7 @@ def nothing_counted(counts: Counts) -> str:
 
 
 def edits(edited: int) -> list[str]:
+    """Return a note about replies that were edited after labelling, if there are any."""
     replies = counted(edited, "reply was", "replies were")
     note = f"{replies} edited after being labelled, and the earlier label still counts."
     return [note] if edited else []

@@ -1,1 +1,1 @@
-"""The database: labels and the few facts around them, never any message text."""
+"""The database: labels, reasons and a few ids and times. It never holds a message's text."""

@@ -21,8 +21,8 @@ from core.storage.workers import Workers
 
 T = TypeVar("T")
 
-# Slack waits 3 seconds for an ack, and a failure must be told inside them. The last second is for
-# the network, and for a busy machine that has many such failures to answer at once.
+# Deadlines in seconds. Slack waits 3 for an ack, so a failure must be known well before then. The
+# last second is left for the network, and for a busy machine with many failures to answer at once.
 _LOCK_WAIT = 1.4
 _COMMIT_BY = 1.6
 _ANSWER_BY = 1.9
@@ -96,7 +96,7 @@ class Database:
         After any `StorageError` but `InDoubtError`, nothing was committed and nothing will be.
         """
         commit_by = None if patient else time.monotonic() + _COMMIT_BY
-        # Whoever takes this first decides: the worker, to commit, or this call, to time out.
+        # The worker takes this lock to commit, and this call takes it to time out. Only one can.
         fate = Lock()
         done = self._workers.submit(partial(self._transact, work, commit_by, fate))
         try:

@@ -1,4 +1,4 @@
-"""Labels. Every change is one write, made only if the row is still as it was read."""
+"""Storing labels. Each change is a compare-and-swap on its row, retried if the row has changed."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
@@ -31,7 +31,7 @@ _COUNTS = (
 
 
 class ClickResult(NamedTuple):
-    """`label` is the one that stands. `change` is None if the click was late or a repeat."""
+    """The reply's label and the thread's counts. `change` is None for a late or repeated click."""
 
     label: Label
     change: Change | None
@@ -151,7 +151,7 @@ class LabelStore(StorePart):
         old: Rating | None,
         new: Rating | None,
     ) -> bool:
-        """Replace `old` with `new`, and return whether `old` was still there to be replaced."""
+        """Replace `old` with `new`. Return False, and change nothing, if the row is not `old`."""
         label = label_key(thread, rater, reply_ts)
         values = new._asdict() | {"thread_ts": thread.ts} if new else {}
         if not old:

@@ -1,4 +1,4 @@
-"""What the parts of the store share: transactions, the clock, and the one way to name rows."""
+"""What the parts of the store share: transactions, the clock, and rows' keys."""
 
 from collections.abc import Callable, Coroutine
 from datetime import UTC, datetime

@@ -1,4 +1,4 @@
-"""Everything that the bot reads and writes, put together from one part for each table."""
+"""The bot's interface to its database, which combines the other modules' queries."""
 
 from sqlalchemy import Connection, select
 

@@ -12,7 +12,7 @@ from core.threads import ThreadRef
 
 
 class PostedSummary(NamedTuple):
-    """`doubted_at` is when a post was last sent that Slack has neither confirmed nor refused."""
+    """A summary's message, if any. `doubted_at` is when a post was sent and got no answer."""
 
     message_ts: str | None = None
     doubted_at: datetime | None = None
@@ -44,7 +44,7 @@ class SummaryStore(StorePart):
 
     @transaction
     def doubt_summary(self, db: Connection, thread: ThreadRef, rater: str) -> None:
-        """Record that a post is about to be sent, so that a crash leaves it in doubt too."""
+        """Mark a post as unanswered before it is sent, in case the bot crashes meanwhile."""
         summary = SUMMARIES.update().filter_by(**key(thread, rater=rater))
         db.execute(summary.values(doubted_at=rows.now()))
 

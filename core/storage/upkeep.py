@@ -26,7 +26,7 @@ BATCH = 1_000
 
 
 class Moved(NamedTuple):
-    """How many labels moved, and how many of those met one by the same rater on the same reply."""
+    """How many labels moved, and for how many the rater already had one at the destination."""
 
     labels: int
     clashes: int
@@ -57,7 +57,7 @@ class Upkeep(StorePart):
         return await self._delete({t: t.select().where(at < before) for t, at in DATED_BY.items()})
 
     async def move(self, workspace: str, to: str) -> Moved:
-        """File a workspace's rows under another key. If it is cut short, it can be run again."""
+        """Move a workspace's rows to another key. If it is interrupted, it can be run again."""
         if workspace == to:
             raise ValueError("move needs two different keys")
         await self.cancel_departure(workspace)
@@ -119,7 +119,7 @@ class Upkeep(StorePart):
             total += (done := await self.database.run(batch, patient=True))
             if not done:
                 return total
-            if done == BATCH:  # another process can take SQLite's lock only in a gap
+            if done == BATCH:  # pause, so that another process can take SQLite's lock
                 await asyncio.sleep(time.monotonic() - started)
 
 

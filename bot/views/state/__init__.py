@@ -1,4 +1,4 @@
-"""What controls and dialogs carry back, so that any replica can answer any click."""
+"""The state in buttons' values and dialogs' metadata, which lets any replica answer a click."""
 
 from typing import Self
 
@@ -19,7 +19,7 @@ class CarriedState(BaseModel):
 
 
 class OnThread(CarriedState):
-    """The workspace is never carried: it comes from the request."""
+    """A thread's channel and timestamp. The workspace always comes from the request."""
 
     thread: tuple[str, str] | None = None
 

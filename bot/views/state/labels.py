@@ -1,4 +1,4 @@
-"""What the controls for labelling carry. Aliases read the values that 0.1 drew."""
+"""What the controls for labelling carry. Aliases read buttons that release 0.1 drew."""
 
 from datetime import UTC, datetime
 from typing import Annotated, Any, Self
@@ -36,7 +36,7 @@ class UndoState(OnThread):
 
 
 class ReplyState(OnThread):
-    """The reply that a button labels or goes to, as drawn, so a late click is still right."""
+    """The reply that a button labels or goes to, so a late click still reaches the right one."""
 
     reply: str | None = Field(
         None, validation_alias=AliasChoices("reply", AliasPath("step", "reply"))
@@ -52,7 +52,7 @@ class SharingState(OnThread):
 
 
 class ForgetState(OnThread):
-    """The labels that the question was about. A card from 0.1 means all those that 0.1 stored."""
+    """The labels that the rater was asked about. On a card from 0.1, all that 0.1 stored."""
 
     labels: int | None = None
     version: int = 0

@@ -1,4 +1,4 @@
-"""A report as a picture. matplotlib is slow to load, so it waits until one is drawn."""
+"""A report as a picture. matplotlib is slow to import, so that waits until one is drawn."""
 
 import logging
 import threading
@@ -12,12 +12,12 @@ _ONE_AT_A_TIME = threading.Lock()  # matplotlib's fonts and settings are shared
 
 
 def draw(report: Report) -> bytes:
-    """Draw a PNG for a slide. It takes about a second, and any thread may ask."""
+    """Draw a PNG for a slide. This is slow, and safe to call from any thread."""
     if len(report.rows) > MOST_ROWS:
         raise InputError(
             f"A picture holds {MOST_ROWS} rows at most, and this has {len(report.rows):,}."
         )
-    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # its news of caches and font weights
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it warns of caches and font weights
     with _ONE_AT_A_TIME:
         from core.reporting.chart.slide import png
 

@@ -1,4 +1,4 @@
-"""A sheet to write and paint on, measured in pixels from its top left corner."""
+"""A matplotlib figure for text and rectangles, placed in pixels from its top left corner."""
 
 import io
 from bisect import bisect_left

@@ -1,4 +1,4 @@
-"""People's words in the fonts that this machine has, and never as a row of boxes."""
+"""Choose fonts for people's text, and name any script that no installed font can draw."""
 
 import unicodedata
 from collections import Counter

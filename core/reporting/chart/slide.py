@@ -53,7 +53,7 @@ def png(report: Report) -> bytes:
 
 @dataclass(frozen=True)
 class _Band:
-    """Where a row's parts go. Where there is room, its title stands above a longer bar."""
+    """The layout of one row. A tall row has its title above the bar, and a low one beside it."""
 
     top: float
     height: float
@@ -102,7 +102,7 @@ class _Slide:
         self._has_reason_bars = bool(lines) and rows == 1
         tallest = _HEIGHT if self._has_reason_bars else _TALLEST_ROW
         self._row_height = min(max((_HEIGHT - around) / rows, _LOWEST_ROW), tallest)
-        # As many lines of reasons as leave a roomy row. A lower row shares its height with one.
+        # Reasons get lines of their own while the row stays tall. Otherwise they share one.
         self._reason_lines = min(lines, max(int(self._row_height - _ROOMY_ROW) // _REASON_LINE, 0))
         self._has_low_reasons = bool(lines) and not self._reason_lines
         self._height = round(around + rows * self._row_height)
