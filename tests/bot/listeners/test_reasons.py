@@ -281,3 +281,14 @@ async def test_names_from_other_threads_do_not_push_the_reply_down(slack):
     await started(slack, "-")
     shown = words(slack.ana.screen.dialog)
     assert shown.index("Comment number 1.") < shown.index("commute")
+
+
+@pytest.mark.slow
+async def test_a_crowded_report_shortens_its_reasons_before_it_drops_them(slack):
+    for _ in range(40):
+        thread = slack.thread(9, parent="A long announcement. " * 5)
+        await give_labels(slack, thread, "---+++===")
+        for label in (Label.NEGATIVE, Label.POSITIVE, Label.NEUTRAL):
+            await give_reasons(slack, thread, ["a" * 30, "b" * 30], label)
+    card = words(await slack.ana.run("/ratio report"))
+    assert card.count(f"Why negative: {'a' * 30} 1 · the rest 2") == 20
