@@ -1,15 +1,14 @@
 """Deleting words, and repairing the commas, spaces and capital letter around them."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
-from core.text.markup import Span
+from core.text.markup import OPAQUE, Span
 from core.text.references import REFERENCE
 from core.tone.draft import word_set
 from core.tone.fixes.english import (
     ABBREVIATIONS,
     AUXILIARIES,
-    COMMANDS,
     CONTINUERS,
     DETERMINERS,
     JOINERS,
@@ -20,7 +19,9 @@ from core.tone.fixes.english import (
     capitalised,
     is_dictionary_word,
     is_main_clause,
+    may_be_a_name,
     opens_a_predicate,
+    opens_a_question,
 )
 from core.tone.fixes.passage import Passage, Splice, is_spoken
 from core.tone.fixes.rewording import with_article
@@ -95,12 +96,33 @@ def _leaves_a_sentence(remark: Passage, is_set_off: bool) -> bool:
     ends_sentence = not any(map(is_spoken, rest))
     if _MENTION_AHEAD.match(remark.draft.text, remark.span.end) and opens_a_predicate(words):
         return True  # the mention is the subject, and is not among the words
-    if not is_main_clause(words, ends_sentence=ends_sentence):
+    if not is_main_clause(words, ends_sentence=ends_sentence) or _extends_the_remark(words, rest):
         return False
-    if keys[remark.last] == "that" and "that" in words[1:] + rest:
-        return False  # "A reminder that it is due, and that…"
+    if _follows_a_mention(remark) and not (
+        words[0] in OPENERS | DETERMINERS or opens_a_question(words)
+    ):
+        return False  # the mention may be the subject: "@Ana, as I said, has the keys"
+    if keys[remark.last] == "that" and _has_a_second_object(words + rest):
+        return False
     # With no comma, the words may be the remark's object: "As I said we would, it shipped."
-    return is_set_off or (ends_sentence and words[0] in OPENERS and words[-1] not in AUXILIARIES)
+    is_one_clause = ends_sentence and SUBJECTS.isdisjoint(words[1:])
+    return is_set_off or (is_one_clause and words[0] in OPENERS and words[-1] not in AUXILIARIES)
+
+
+def _extends_the_remark(clause: list[str], rest: list[str]) -> bool:
+    """Whether a clause only leads up to the real sentence, as in "you may recall, it is due"."""
+    if clause[0] not in ("i", "you") or not rest or rest[0] in JOINERS | {"please"}:
+        return False
+    return rest[0] == OPAQUE or is_main_clause(rest, ends_sentence=True)
+
+
+def _follows_a_mention(remark: Passage) -> bool:
+    return remark.draft.text.endswith(">, ", 0, remark.span.start) and not remark.before
+
+
+def _has_a_second_object(words: list[str]) -> bool:
+    """Whether "A reminder that…" goes on with "and that…" or "and to…"."""
+    return "that" in words[1:] or ("and", "to") in pairwise(words)
 
 
 def _delete_start(passage: Passage) -> Splice | None:
@@ -121,7 +143,7 @@ def _delete_start(passage: Passage) -> Splice | None:
     word = _FIRST_WORD.match(text, end)
     if not word or not passage.takes_a_capital or draft.holds_a_fact(Span(*word.span())):
         return Splice(Span(start, end), "")
-    if following in COMMANDS:
+    if may_be_a_name(passage.after):
         return None
     opening = capitalised(word[0]) if is_dictionary_word(following) else word[0]
     return Splice(Span(start, word.end()), opening)

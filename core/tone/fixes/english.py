@@ -23,9 +23,10 @@ CONTINUERS = word_set("that whether to of by for with until")
 ABBREVIATIONS = word_set("e.g i.e etc vs mr mrs ms dr prof st approx inc ltd a.m p.m")
 # In a dictionary these are words, and in an office they are letters.
 INITIALS = word_set("ok pr hr id pm qa ci ui")
-# Dictionary words that may be the name of a command or a branch, which takes no capital.
-COMMANDS = word_set("bash brew cargo cat curl docker git helm main master node pip python yarn")
 
+_COMMANDS = word_set(
+    "bash brew cargo cat curl docker git helm main master node pip python root yarn"
+)
 _QUESTION_WORDS = word_set("why how what when where who")
 _OPENS_AN_OBJECT = word_set("the a an my our your me us it them")
 _BEFORE_A_NOUN = (DETERMINERS | {"to", "of"}) - {"this", "that"}
@@ -86,6 +87,22 @@ def opens_a_question(words: Sequence[str]) -> bool:
     if words[0] in _QUESTION_WORDS:
         return words[1] in AUXILIARIES
     return words[0] in AUXILIARIES and words[1] in ("i", "you", "we")
+
+
+def may_be_a_question(words: Sequence[str]) -> bool:
+    if words[0] in ("do", "have"):  # these also open a request
+        return opens_a_question(words)
+    return words[0] in AUXILIARIES | _QUESTION_WORDS
+
+
+def may_be_a_name(words: Sequence[str]) -> bool:
+    """Whether the first word may name a command, a branch or a value, and so take no capital.
+
+    A verb, an adjective or a plural before a singular verb is one: "make is missing".
+    """
+    has_singular_verb = len(words) > 1 and (words[1] == "was" or _tag(words[1]) == "VBZ")
+    is_no_singular_noun = _tag(words[0]) in ("VB", "VBP", "JJ", "NNS")
+    return words[0] in _COMMANDS or (has_singular_verb and is_no_singular_noun)
 
 
 def takes_an(word: str) -> bool:

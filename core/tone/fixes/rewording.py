@@ -3,11 +3,18 @@
 import re
 
 from core.text.markup import Span, escaped
-from core.tone.fixes.english import INITIALS, capitalised, opens_a_question, takes_an
+from core.tone.fixes.english import (
+    INITIALS,
+    capitalised,
+    may_be_a_question,
+    opens_a_question,
+    takes_an,
+)
 from core.tone.fixes.passage import Passage, Splice
 
 _WORD = re.compile(r"(?<![\w&:])[A-Z]+(?:['’][A-Z]+)?(?![\w;])")
-_CURT = 3
+_CURT = 3  # words
+_MAY_MEAN_IF = ("had", "should", "were")  # "Had I known, …"
 
 
 def replace(passage: Passage, replacement: str) -> Splice | None:
@@ -42,13 +49,17 @@ def plain_ending(passage: Passage) -> Splice | None:
     if not sentence.ending or not _only_ends_a_sentence(draft.text, sentence.ending):
         return None
     is_short_reply = len(draft.sentences) == 1 and len(draft.words) <= _CURT
-    opening = draft.keys[sentence.first : sentence.last + 1]
     if "?" in draft.ending(sentence):
         return Splice(sentence.ending, "?")
-    if opens_a_question(opening):  # past a comma, it may have turned into something else
-        is_one_clause = not any(map(draft.closes_clause, range(sentence.first, sentence.last)))
-        return Splice(sentence.ending, "?") if is_one_clause else None
-    return Splice(sentence.ending, "" if is_short_reply else ".")
+    openings = [
+        draft.keys[start : min(start + 1, sentence.last) + 1]
+        for start in range(sentence.first, sentence.last + 1)
+        if draft.words[start].opens_clause
+    ]
+    if not any(map(may_be_a_question, openings)):
+        return Splice(sentence.ending, "" if is_short_reply else ".")
+    is_a_question = opens_a_question(openings[0]) and openings[0][0] not in _MAY_MEAN_IF
+    return Splice(sentence.ending, "?") if is_a_question and len(openings) == 1 else None
 
 
 def _only_ends_a_sentence(text: str, marks: Span) -> bool:
