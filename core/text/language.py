@@ -12,12 +12,15 @@ from enum import Enum, auto
 from core.text import vocabulary
 
 _SAMPLE = 100  # words
+_CLAUSE = re.compile(r"[^,;:()–—。！？、，]+")
+# These scripts have no spaces to count words by. A name is seldom this long.
+_UNSPACED_SPEECH = re.compile("[\u3040-\u30ff\u4e00-\u9fff]{5}")
 # The accents that English keeps on borrowed words: résumé, naïve, façade.
 _LOAN_ACCENTS = str.maketrans("éèêëïîôöâàç", "eeeeiiooaac")
 _LETTER = re.compile(r"[^\W\d_]")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_\0-\u024f\u1e00-\u1eff]")
-# A word that stands alone, not as part of an identifier, a path or an option.
-_WORD = re.compile(r"(?<![\w./\\@#=-])[^\W\d_]++(?![\w/\\=]|[.-]\w)|[.!?]")
+# A word that stands alone: not part of an identifier, a path, an option or "I've".
+_WORD = re.compile(r"(?<![\w./\\@#=-])(?!(?<=['’])ve\b)[^\W\d_]++(?![\w/\\=]|[.-]\w)|[.!?]")
 
 
 class _Language(Enum):
@@ -27,9 +30,14 @@ class _Language(Enum):
 
 
 def is_foreign_sentence(sentence: str, *, in_foreign_text: bool) -> bool:
-    """Whether one sentence is not English. A doubtful one goes with the text around it."""
+    """Whether a sentence, or a clause of it, is not English.
+
+    A doubtful sentence is taken to be in the language of the text around it.
+    """
     if not in_foreign_text:
-        return is_plainly_not_english(sentence, needs_foreign_word=True)
+        return is_plainly_not_english(sentence, needs_foreign_word=True) or any(
+            map(_is_foreign_clause, _CLAUSE.findall(sentence))
+        )
     english, foreign, unknown = _count_evidence(sentence)
     is_english = english >= 2 and english > 2 * (foreign + unknown)
     return bool(_LETTER.search(sentence)) and (not is_english or is_plainly_not_english(sentence))
@@ -53,7 +61,15 @@ def is_plainly_not_english(text: str, *, needs_foreign_word: bool = False) -> bo
     if foreign + unknown == 1:
         # "Gracias" and "Ta gueule", but not "os" or "du -sh".
         return len(typed) <= 2 and not english and len(sample) > 4 * len(typed)
-    return 2 * foreign + unknown > 3 * english + 1
+    return foreign > english > 0 or 2 * foreign + unknown > 3 * english + 1
+
+
+def _is_foreign_clause(clause: str) -> bool:
+    """Stricter than for a sentence, since a name or a borrowed word often stands between commas."""
+    if not is_plainly_not_english(clause, needs_foreign_word=True):
+        return False
+    _, foreign, _ = _count_evidence(clause)
+    return foreign >= 2 or bool(_UNSPACED_SPEECH.search(clause))
 
 
 def _count_evidence(sample: str) -> tuple[int, ...]:

@@ -40,7 +40,7 @@ _FOREIGN = {
         ei ole kiitos olen olet ja mutta
         """,
     "Slavic": """
-        jest nie jak czy bardzo dla tego juz jestem jsem jsi nije hvala
+        jest nie jak czy bardzo dla tego juz jestem jesteś jestes jsem jsi nije hvala
         """,
     "Turkish": "bir bu ederim ve ama sen evet neden daha merhaba",
     "Romanian and Hungarian": "nu sunt pentru cu nem egy hogy vagy az",

@@ -1,6 +1,6 @@
 import pytest
 
-from core.text.language import is_plainly_not_english
+from core.text.language import is_foreign_sentence, is_plainly_not_english
 
 
 @pytest.mark.parametrize(
@@ -26,3 +26,19 @@ def test_other_languages(text):
 )
 def test_names_loan_words_jargon_and_short_chat_are_english(text):
     assert not is_plainly_not_english(text)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_foreign"),
+    [
+        ("The deploy went fine, pero eres un completo idiota.", True),
+        ("The deploy went fine and the logs look right (ты идиот).", True),
+        ("Vous êtes incompétents.", True),
+        ("Thanks, Ana de la Cruz, for the help.", False),
+        ("Thanks, Иван Петров, for the help.", False),
+        ("That said, I've read Rind et al.", False),
+        ("Run it, du -sh, and then report back.", False),
+    ],
+)
+def test_one_foreign_clause_makes_its_sentence_foreign(sentence, is_foreign):
+    assert is_foreign_sentence(sentence, in_foreign_text=False) == is_foreign
