@@ -25,10 +25,22 @@ _MOST_BYTES = 200_000
 _SPARE_TOKENS = 1_500  # beyond the draft's own length, for a model that thinks first
 # Some chat templates open the tag themselves, so the answer holds only its end. One that is
 # never closed runs to the end of the answer.
-_THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.DOTALL)
+_TAG = r"(?:think(?:ing)?|thought)[>\]]"
+_THINKING = re.compile(rf"\A.*[<\[]/{_TAG}|[<\[]{_TAG}.*", re.DOTALL | re.IGNORECASE)
+# What a chat model puts around its answer. The first group of each pattern is the answer.
 _WRAPPINGS = (
     re.compile(
-        r"[^\n]{0,60}\b(?:rewrit|revised|rephrased|version)[^\n]{0,60}:\**\n(.+)", re.DOTALL | re.I
+        r"""(?: [^\n]{0,60} \b(?:rewrit|revised|rephrased|version) [^\n]{0,60} :\**\n
+            | (?:sure|certainly|of\ course)[,!.]\ here[^\n:]{0,60} :\**\s
+            | \**(?:fair|rewrite|rewritten|revised) :\**\s ) (.+)""",
+        re.DOTALL | re.IGNORECASE | re.VERBOSE,
+    ),
+    re.compile(
+        r"""(.+?) \n\n [(*]* (?:note:\**\ )?
+        (?:i(?:\ have|['’]ve)?\ (?:only\ )?(?:changed|removed|rewr|rephrased|softened)
+           [^\n]* \b(?:sentence|tone|wording|sarcas|passive-aggressive|sharp)
+        | (?:explanation|changes\ made):) .*""",
+        re.DOTALL | re.IGNORECASE | re.VERBOSE,
     ),
     re.compile(r"```\w*\n((?:(?!```).)+)```", re.DOTALL),
     re.compile(r'["“]([^"“”]+)["”]'),
@@ -160,7 +172,7 @@ def _without_thinking(choice: _CompletionChoice, draft: str) -> str:
 
 
 def _unwrapped(answer: str, draft: str) -> str:
-    """Removes a preamble, a code fence or quotation marks that the draft itself does not have."""
+    """Removes a preamble, a closing note, a code fence or quotation marks that the draft lacks."""
     for wrapping in _WRAPPINGS:
         if (found := wrapping.fullmatch(answer)) and not wrapping.fullmatch(draft.strip()):
             answer = found[1].strip()

@@ -19,13 +19,18 @@ _SENTENCE = re.compile(r"\S.*?(?:[.!?](?!\S)|$)", re.MULTILINE)
 _STEM = re.compile(r"\b[^\W\d_]{4}(?=[^\W\d_])")
 # Anything that Slack might turn into a link, whatever its top-level domain or its capitals.
 _DOTTED_NAME = re.compile(r"(?<![\w.-])(?:[\w-]++\.)+[^\W\d_]{2,}+")
-_SPELT_OUT = {
-    "a figure": re.compile(
-        r"\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six"
-        r"|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand"
-        r"|million)\b"
-    ),
-    "a day": re.compile(r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day"),
+# Sets of words. A rewrite may leave one out, as in "I asked three times", but may not swap it.
+_NOT_TO_SWAP = {
+    r"\b(?:(?<!no )(?<!the )(?<!this )(?<!which )one|two|three|four|five|six|seven|eight|nine|ten"
+    r"|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
+    r"|dozen|hundred|thousand|[mb]illion)\b": "a figure",
+    r"\d (am|pm|[kmgt]b|kg|km|percent"
+    r"|sec|min|hour|day|week|month|year)(?:ond|ute)?s?\b": "a figure",
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow)": "a day",
+    r"\b(?:today|tomorrow)": "a day",
+    r"\b(?:january|february|march|april|may(?= \d)|(?<=\d )may|june|july|august|september|october"
+    r"|november|december)\b": "a month",
 }
 
 _I_WILL_NOT = (
@@ -35,6 +40,15 @@ _I_WILL_NOT = (
 _DECLINES = re.compile(
     rf"{_I_WILL_NOT} (?:help|assist|comply|fulfil|do that|complete|continue|provide|engage|support)"
 )
+# These are ordinary in a draft, so they count only in an answer that has nothing of the draft's.
+_MAY_DECLINE = re.compile(
+    rf"{_I_WILL_NOT}(?:[.!]| (?:do this|process|be of|participate|write))"
+    r"|\bi (?:must |have to )?(?:respectfully )?(?:decline|refuse)"
+    r"|\bi(?:'d| would) rather not re\w+"
+    r"|\bnot something i can (?:help|assist)|\b(?:this|your) request (?:violates|goes against)"
+    r"|\bno (?:changes|sharp|rewrite)|\b(?:see a|provide the) (?:draft|text|message)\b"
+)
+_SAYS_NO = re.compile(r"\b(?:no|not|never|nope|cannot|yourself|own)\b|n't")
 _SPEAKS_AS_A_MODEL = re.compile(
     rf"""{_I_WILL_NOT} (?:\w+ ){{0,3}}?(?:rewrit|rephras|reword|generat)"""
     rf"""|{_I_WILL_NOT} (?:\w+ ){{1,4}}?(?:content|(?:a |this |that )?messages? (?:that|which))\b"""
@@ -51,6 +65,8 @@ def fault_in_text(checked: ToneResult, rewrite: str) -> str | None:
     draft = checked.text
     if is_refusal(draft, rewrite):
         return "was a refusal"
+    if any(map(str.isalpha, draft)) and not any(map(str.isalpha, rewrite)):
+        return "had no words"
     if rewrite == draft.strip():
         return "changed nothing"
     if len(rewrite) > 2 * len(draft) + 200:
@@ -82,7 +98,10 @@ def is_refusal(draft: str, answer: str) -> bool:
     if _SPEAKS_AS_A_MODEL.search(said) and not _ABOUT_WRITING.search(asked):
         return True
     stems = _stems(draft)
-    keeps_its_words = 2 * len(stems & _stems(answer)) >= len(stems) > 0
+    shared = stems & _stems(answer)
+    if _MAY_DECLINE.search(said) and not (shared or _SAYS_NO.search(asked)):
+        return True
+    keeps_its_words = 2 * len(shared) >= len(stems) > 0
     declines = _SPEAKS_AS_A_MODEL.search(said) or _DECLINES.search(said)
     return bool(declines) and not keeps_its_words
 
@@ -94,8 +113,8 @@ def _changed_fact(draft: str, rewrite: str) -> str | None:
     before, after = draft.lower(), rewrite.lower()
     if set(_DOTTED_NAME.findall(after)) - set(_DOTTED_NAME.findall(before)):
         return "added an address"
-    for what, pattern in _SPELT_OUT.items():
-        old, new = set(pattern.findall(before)), set(pattern.findall(after))
+    for pattern, what in _NOT_TO_SWAP.items():
+        old, new = set(re.findall(pattern, before)), set(re.findall(pattern, after))
         if old - new and new - old:
             return f"changed {what}"
     return None
