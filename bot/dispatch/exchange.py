@@ -13,6 +13,7 @@ from bot.dispatch.request import Request
 from bot.dispatch.responder import Responder
 from bot.features import Feature
 from bot.services import Services
+from bot.slack.ids import Dialog
 from bot.views import blocks as b
 from core.errors import ToneCheckError
 
@@ -76,10 +77,7 @@ class Exchange:
         if drawing.done() and _fits_an_ack(view := drawing.result()):
             await ack(response_action="update", view=view)
         else:
-            waiting = b.while_waiting(self._request.view)
-            if not _fits_an_ack(waiting):
-                waiting["private_metadata"] = ""
-            await ack(response_action="update", view=waiting)
+            await ack(response_action="update", view=_while_waiting(self._request.view))
             self._responder.waiting.appendleft(self._show_when_drawn(drawing))
         self._acked()
 
@@ -134,6 +132,13 @@ async def _ack_with(card: b.Card, ack: AsyncAck) -> bool:
     """Ack with a card, and return whether it fits. If not, ack again: Bolt sends only the last."""
     response = await ack({"response_type": "ephemeral", **card._asdict()})
     return len(response.body) <= _ACK_BYTES
+
+
+def _while_waiting(view: b.Block) -> b.Block:
+    """As much of a dialog as fits in an ack, to show until the new one is drawn."""
+    waiting = b.while_waiting(view)
+    bare = b.modal(Dialog.CARD, view["title"]["text"], waiting["blocks"][-1:])
+    return next(filter(_fits_an_ack, (waiting, waiting | {"private_metadata": ""})), bare)
 
 
 def _fits_an_ack(view: b.Block) -> bool:

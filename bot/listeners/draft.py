@@ -47,7 +47,7 @@ async def start_draft(request: Request, responder: Responder, services: Services
 async def edit_draft(request: Request, responder: Responder, services: Services) -> None:
     press = _DraftPress(request, responder, services)
     card = DraftState.unpack(request.action["value"])
-    state = DraftState(markup=as_edited(card.markup), rules=card.rules, changed_by=card.changed_by)
+    state = DraftState(markup=as_edited(card.markup), rules=card.rules, changes=card.changes)
     if state.markup and services.scorer.is_quick(state.markup, state.rules):
         await responder.open_dialog(await press.dialog(state))
         return
@@ -131,8 +131,7 @@ class _DraftPress:
     def card(
         self, state: DraftState, before: ToneResult, after: ToneResult, by: ChangedBy
     ) -> b.Card:
-        host = self.services.rewriter_host
-        changed = DraftState(rules=state.rules, changed_by=by, rewriter=host)
+        changed = state.after(by).but(rewriter=self.services.rewriter_host)
         return changed_card(after, changed, before.score)
 
     async def dialog(self, state: DraftState, news: Sequence[b.Block] = ()) -> b.Block:

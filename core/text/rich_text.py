@@ -27,6 +27,7 @@ _EDGE, _JOINER = "\0", "&#8288;"
 _EDGE_AT_A_LETTER = re.compile(rf"(?<={_LETTER}){_EDGE}|{_EDGE}(?={_LETTER})")
 _LOOKS_LIKE_MARKUP = re.compile(rf"`|[*_~](?!(?<={_LETTER}.){_LETTER}|(?<= .) )")
 _EMOJI_NAME_ALONE = re.compile(r"(?<!\S):[^:]+:(?![\w/:])")
+_HAS_A_SCHEME = re.compile(r"(?:[a-z][a-z0-9+.-]*|(?i:https?)):.")
 _TRIMMED_LINE = re.compile(r"\S(?:.*\S)?")
 _STYLED = re.compile(
     rf"""(?<!{_LETTER}) ([*_~]) (?<!\1\1) (?!\s)
@@ -62,7 +63,7 @@ def to_markup(block: Json) -> str:
 
 def to_rich_text(markup: str) -> Json:
     parts: list[Json] = []
-    for i, text in enumerate(_CODE_BLOCK.split(CODE.sub(_as_typed_backticks, markup))):
+    for i, text in enumerate(_CODE_BLOCK.split(with_backticks_as_text(markup))):
         if i % 2:
             parts.append(_part("preformatted", _preformatted(text)))
         elif text:
@@ -73,6 +74,11 @@ def to_rich_text(markup: str) -> Json:
 def as_edited(markup: str) -> str:
     """Normalises markup to what an input would give back, so that positions in the two agree."""
     return to_markup(to_rich_text(markup))
+
+
+def with_backticks_as_text(markup: str) -> str:
+    """Writes code that was typed between backticks as the plain text that Slack holds it as."""
+    return CODE.sub(_as_typed_backticks, markup)
 
 
 def is_underlined(rich_text: Json) -> bool:
@@ -183,13 +189,15 @@ def _token(element: Json) -> str:
             return f"<!subteam^{group}>"
         case {"type": "broadcast", "range": audience}:
             return f"<!{audience}>"
+        case {"type": "emoji", "name": name} if not name.isascii():
+            pass  # a workspace's own, which markup would not know from text
         case {"type": "emoji", "name": name, "skin_tone": tone} if "::" not in name:
             return f":{name}::skin-tone-{tone}:"
         case {"type": "emoji", "name": name}:
             return f":{name}:"
         case {"type": "date", "timestamp": seconds, "format": pattern}:
             return _labelled(f"!date^{seconds}^{pattern}", element.get("fallback"))
-        case {"url": str(url)} if url:
+        case {"url": str(url)} if _HAS_A_SCHEME.match(url):
             return _labelled(url.replace("|", "%7C").replace(" ", "%20"), element.get("text"))
         case {"type": "text" | "color"}:
             return escaped(element.get("text") or element.get("value") or "")
@@ -198,7 +206,7 @@ def _token(element: Json) -> str:
 
 def _carried(element: Json) -> str:
     packed = json.dumps({k: v for k, v in element.items() if k != "style"}, separators=(",", ":"))
-    label = element.get("text") or f"[{element['type'].replace('_', ' ')}]"
+    label = element.get("text") or element.get("url") or f"[{element['type'].replace('_', ' ')}]"
     return _labelled(CARRIED_SCHEME + urlsafe_b64encode(packed.encode()).decode(), str(label))
 
 

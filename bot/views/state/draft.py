@@ -10,7 +10,7 @@ from bot.views.state import CarriedState
 from bot.views.state.placeholders import with_mentions, with_placeholders
 from core.text.edits import TextEdit, edited, edits
 from core.text.markup import escaped
-from core.text.rich_text import as_edited, is_underlined, to_markup
+from core.text.rich_text import as_edited, is_underlined, to_markup, with_backticks_as_text
 
 Json = dict[str, Any]
 ChangedBy = Literal["fixes", "rewriter"]
@@ -19,6 +19,7 @@ MAX_METADATA = 3_000
 
 _SPARE_METADATA = 60  # for the score and the flags that a later drawing may add
 _CHECKSUMS_KEPT = 10
+_CHANGES_KEPT = 30
 
 
 def _named(pack: Any) -> Any:
@@ -35,8 +36,8 @@ class DraftState(CarriedState):
         None, validation_alias=AliasChoices("rules", "classic")
     )
     last_score: int | None = None
-    # What last changed the text, unless the writer has typed since.
-    changed_by: ChangedBy | None = None
+    # What made each change to the text, the latest last. It outlives `history`.
+    changes: tuple[ChangedBy, ...] = ()
     # The rewriter's host, as a card named it to the writer.
     rewriter: str | None = None
     # For Undo: the edits that take back each change, the latest last.
@@ -46,6 +47,8 @@ class DraftState(CarriedState):
     # Checksums of the texts that this one replaced, to recognise stale input from Slack.
     replaced: tuple[int, ...] = ()
     was_underlined: bool = False
+    # Only 0.3 and later write it into a dialog.
+    version: int = 2
 
     @model_validator(mode="before")
     @classmethod
@@ -60,6 +63,9 @@ class DraftState(CarriedState):
         box: Json = next((it["element"] for it in view.get("blocks", []) if "element" in it), {})
         is_from_0_1 = box.get("type") == "plain_text_input"
         markup = as_edited(with_mentions(_as_markup(box.get("initial_value")), view))
+        if state.version < 3:  # its edits count positions in markup that had no typed code
+            markup = with_backticks_as_text(markup)
+            state = state.but(changes=("fixes",) * len(state.history))
         return state.but(markup=markup, revision=state.revision + is_from_0_1)
 
     @classmethod
@@ -90,39 +96,51 @@ class DraftState(CarriedState):
 
     @property
     def metadata(self) -> str:
-        return self.but(markup="").pack()
+        return self.but(markup="", version=3).pack()
+
+    @property
+    def changed_by(self) -> ChangedBy | None:
+        """What has changed the text. A rewrite counts before fixes, since it needs more care."""
+        return "rewriter" if "rewriter" in self.changes else next(iter(self.changes), None)
 
     @property
     def earlier(self) -> str:
         """The text before the last change."""
         return edited(self.markup, self.history[-1]) if self.history else self.markup
 
-    def but(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
+    def but(self, **fields: object) -> Self:
+        return self.model_copy(update=fields)
+
+    def after(self, change: ChangedBy) -> Self:
+        return self.but(changes=(*self.changes, change)[-_CHANGES_KEPT:])
 
     def changed_to(self, markup: str, by: ChangedBy) -> Self:
         """Applies a change, and keeps as many Undo steps as fit the metadata, which may be none."""
         markup = as_edited(markup)
         history = (*self.history, edits(markup, self.markup))
-        state = self._holding(markup, changed_by=by, history=history, revision=self.revision + 1)
+        state = self.after(by)._holding(markup, history=history, revision=self.revision + 1)
         while len(state.metadata) > MAX_METADATA - _SPARE_METADATA:
             state = state.but(history=state.history[1:])
         return state
 
     def undone_to(self, markup: str) -> Self:
-        history = self.history[:-1]
-        by = "fixes" if history else None
-        return self._holding(
-            as_edited(markup), changed_by=by, history=history, revision=self.revision + 1
-        )
+        state = self.but(changes=self.changes[:-1], history=self.history[:-1])
+        return state._holding(as_edited(markup), revision=self.revision + 1)
 
     def _retyped(self, markup: str) -> Self:
-        """Typing clears the history, so that Undo never takes back a person's own words."""
-        return self if markup == self.markup else self._holding(markup, changed_by=None, history=())
+        """Typing clears the history, so that Undo never takes back a person's own words.
 
-    def _holding(self, markup: str, **changes: object) -> Self:
+        The text still counts as changed by the app until most of its words are the writer's again.
+        """
+        if markup == self.markup:
+            return self
+        old, new = set(self.markup.split()), set(markup.split())
+        is_the_same_draft = 2 * len(old & new) >= min(len(old), len(new))
+        return self._holding(markup, changes=self.changes if is_the_same_draft else (), history=())
+
+    def _holding(self, markup: str, **fields: object) -> Self:
         replaced = (*self.replaced, _checksum(self.markup))[-_CHECKSUMS_KEPT:]
-        return self.but(markup=markup, replaced=replaced, **changes)
+        return self.but(markup=markup, replaced=replaced, **fields)
 
 
 class FixState(CarriedState):

@@ -270,3 +270,51 @@ async def test_a_fix_that_leaves_a_mark_does_not_say_that_the_marks_are_gone(sla
     await checked(slack, "Per my last email, the plan is late. Are you even listening?")
     dialog = await slack.ana.press("apply_all_fixes")
     assert gives_no_all_clear(dialog) and "marked wording is gone" not in words(dialog)
+
+
+async def test_a_fixed_draft_is_not_called_clean_after_a_small_edit_or_a_wait(slack):
+    await checked(slack, "Per my last email, the plan is yours to fix.")
+    await slack.ana.press("apply_fix")
+    slack.ana.type(to_rich_text("The plan is yours to fix. Thanks!"))
+    dialog = await slack.ana.submit()
+    assert gives_no_all_clear(dialog)
+    typed = slack.ana.inputs(dialog)
+    slack.api.show_dialog("UANA", while_waiting(dialog), dialog["id"])
+    assert gives_no_all_clear(await slack.ana.submit(typed))
+
+
+async def test_a_dialog_drawn_by_0_2_keeps_its_positions_and_gives_no_all_clear(slack):
+    async def drawn_by_0_2(text, metadata, *buttons):
+        dialog = await checked(slack, "Hello")
+        dialog["blocks"][0] |= {"block_id": "draft:1"}
+        dialog["blocks"][0]["element"]["initial_value"] = rich([run(text)])
+        dialog["blocks"].append({"type": "actions", "elements": list(buttons)})
+        dialog["private_metadata"] = metadata
+
+    barbed, fixed = "Run `x`. Per my last email, the plan is due.", "Run `x`. The plan is due."
+    apply = {"type": "button", "action_id": "apply_fix", "value": '{"edit":[17,39,"The"]}'}
+    await drawn_by_0_2(barbed, '{"revision":1}', apply)
+    assert (await slack.ana.press("apply_fix"))["blocks"][-1] == rich([run(fixed)])
+    after_apply = '{"revision":1,"history":[[[17,20,"Per my last email, the"]]]}'
+    await drawn_by_0_2(fixed, after_apply, apply | {"action_id": "undo_draft"})
+    assert (await slack.ana.press("undo_draft"))["blocks"][-1] == rich([run(barbed)])
+    await drawn_by_0_2(fixed, after_apply)
+    assert gives_no_all_clear(await slack.ana.submit())
+
+
+async def test_a_legend_too_long_for_an_ack_does_not_lose_the_answer(slack):
+    everyone = " ".join(f"<@U{number:05}>" for number in range(150))
+    await checked(slack, everyone)
+    assert to_copy(await slack.ana.submit()) == everyone
+
+
+@pytest.mark.parametrize(
+    "element",
+    [{"type": "emoji", "name": "了解"}, {"type": "link", "url": "a.example", "text": "the site"}],
+)
+async def test_an_element_that_markup_cannot_spell_survives_a_fix(slack, element):
+    await slack.ana.run("/tonecheck")
+    slack.ana.type(rich([run("Per my last email, we need "), element]))
+    await slack.ana.submit()
+    dialog = await slack.ana.press("apply_all_fixes")
+    assert dialog["blocks"][-1] == rich([run("We need "), element])

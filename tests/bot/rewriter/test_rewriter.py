@@ -65,6 +65,10 @@ async def rewritten(rewriter, draft=DRAFT):
         ' "{}"\n',
         "<think>Be kind.</think>\n{}",
         "Be kind, and add no @here.\n</think>\n\n{}",
+        "[THINK]Be kind.[/THINK]{}",
+        "Sure, here you go:\n\n{}",
+        "Fair: {}",
+        "“{}”\n\nNote: I removed the passive-aggressive opening.",
         "Here is the rewritten message:\n\n“{}”",
         "**A more courteous version:**\n```text\n{}\n```",
     ],
@@ -300,3 +304,18 @@ async def test_a_rewrite_is_checked_by_the_rules_that_its_card_used(slack, serve
     await slack.ana.run("/tonecheck --classic Per my last email, ensure it.")
     card = words(await slack.ana.press("rewrite_draft"))
     assert "Before: 33 → now: *8*" in card and "classic rules" in card
+
+
+async def test_undoing_a_rewrite_does_not_make_a_fixed_draft_clean(slack):
+    await slack.ana.run(f"/tonecheck {DRAFT}")
+    await slack.ana.press("apply_all_fixes")
+    for press in ("edit_draft", "rewrite_draft", "use_rewrite", "undo_draft"):
+        dialog = await slack.ana.press(press)
+    assert gives_no_all_clear(dialog) and "A model wrote this" not in words(dialog)
+
+
+async def test_a_fix_to_a_rewrite_still_says_that_a_model_wrote_it(slack, server):
+    server.answer = partial(completion, BETTER.replace("?", "???"))
+    await slack.ana.run(f"/tonecheck {DRAFT}")
+    await slack.ana.press("rewrite_draft")
+    assert "A model wrote this" in words(await slack.ana.press("apply_all_fixes"))
