@@ -35,7 +35,7 @@ def is_foreign_sentence(sentence: str, *, in_foreign_text: bool) -> bool:
     A doubtful sentence is taken to be in the language of the text around it.
     """
     if not in_foreign_text:
-        return is_plainly_not_english(sentence, needs_foreign_word=True) or any(
+        return is_plainly_not_english(sentence, is_one_sentence=True) or any(
             map(_is_foreign_clause, _CLAUSE.findall(sentence))
         )
     english, foreign, unknown = _count_evidence(sentence)
@@ -43,10 +43,11 @@ def is_foreign_sentence(sentence: str, *, in_foreign_text: bool) -> bool:
     return bool(_LETTER.search(sentence)) and (not is_english or is_plainly_not_english(sentence))
 
 
-def is_plainly_not_english(text: str, *, needs_foreign_word: bool = False) -> bool:
+def is_plainly_not_english(text: str, *, is_one_sentence: bool = False) -> bool:
     """Whether the text's first 100 words are in another language.
 
-    With `needs_foreign_word`, a run of unknown words, such as a shell command, is not enough.
+    With `is_one_sentence`, a run of unknown words, such as a shell command, is not enough, but
+    more foreign words than English ones are.
     """
     typed = text.split(maxsplit=_SAMPLE)[:_SAMPLE]
     if 2 * len(vocabulary.english().intersection(typed)) > len(typed):
@@ -57,16 +58,18 @@ def is_plainly_not_english(text: str, *, needs_foreign_word: bool = False) -> bo
     if other_script >= 2 and 3 * other_script > len(_LETTER.findall(sample)):
         return other_script > 6 * english  # a few such letters beside English are a name
     if not foreign:
-        return not needs_foreign_word and unknown >= 5 and unknown > 6 * english
+        return not is_one_sentence and unknown >= 5 and unknown > 6 * english
     if foreign + unknown == 1:
         # "Gracias" and "Ta gueule", but not "os" or "du -sh".
         return len(typed) <= 2 and not english and len(sample) > 4 * len(typed)
-    return foreign > english > 0 or 2 * foreign + unknown > 3 * english + 1
+    if is_one_sentence and foreign > english > 0:
+        return True  # "Tu es lamentable": English shares the long word
+    return 2 * foreign + unknown > 3 * english + 1
 
 
 def _is_foreign_clause(clause: str) -> bool:
     """Stricter than for a sentence, since a name or a borrowed word often stands between commas."""
-    if not is_plainly_not_english(clause, needs_foreign_word=True):
+    if not is_plainly_not_english(clause, is_one_sentence=True):
         return False
     _, foreign, _ = _count_evidence(clause)
     return foreign >= 2 or bool(_UNSPACED_SPEECH.search(clause))
