@@ -10,12 +10,12 @@ from bot.terminal.output import complain, inert, show_json
 from bot.terminal.progress import with_progress
 from bot.terminal.sources import each_text, file_messages
 from core.tone.engine import Pack
-from core.tone.result import ToneResult
+from core.tone.result import REREAD_REWRITE, ToneResult
 from core.wording import counted, listed
 
 _REREAD = {
     "rules": "The wording that was fixed is gone. The rest needs a reread before you send it.",
-    "rewriter": "A model wrote this, so it needs a reread: it may not say what you meant.",
+    "rewriter": REREAD_REWRITE,
 }
 
 

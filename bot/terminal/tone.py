@@ -159,7 +159,5 @@ def _advice(signal: Signal, result: ToneResult) -> Iterator[str | Text]:
     yield f"    {signal.why}"
     yield f"    Instead: {signal.instead}"
     yield from (f"    Fix: {label}" for label in dict.fromkeys(fix.label for fix in signal.fixes))
-    if not signal.fixes and (example := signal.example):
-        yield f"    Someone else's example: “{example.before}” → “{example.after}”"
-    elif not signal.fixes and signal.fair:
-        yield f"    Someone else's example: “{signal.fair}”"
+    if example := signal.example_line:
+        yield f"    {example}"

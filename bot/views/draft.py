@@ -9,7 +9,7 @@ from bot.views.state.draft import MAX_METADATA, DraftState, FixState
 from bot.views.state.placeholders import legend, with_placeholders
 from core.text.edits import TextEdit
 from core.text.rich_text import to_markup, to_rich_text
-from core.tone.result import Fix, Signal, ToneResult
+from core.tone.result import REREAD_REWRITE, Fix, Signal, ToneResult
 from core.wording import counted
 
 MAX_DRAFT = 3_000
@@ -71,7 +71,7 @@ def rewrite_offer(before: ToneResult, after: ToneResult) -> list[b.Block]:
         b.section(f"*A rewrite*, which scores {after.score} against {before.score}", accessory=use),
         to_rich_text(after.text) | {"block_id": BlockId.REWRITE},
         *findings.still_marked(after),
-        b.small_print(findings.REREAD_REWRITE),
+        b.small_print(REREAD_REWRITE),
         b.divider(),
     ]
 

@@ -6,11 +6,10 @@ from bot.views import blocks as b
 from bot.views.state.draft import ChangedBy
 from core.text.markup import Span, escaped, shown, stretches
 from core.text.rich_text import to_rich_text
-from core.tone.result import LIMIT, MAX_SCORE, Signal, ToneResult, Verdict
+from core.tone.result import LIMIT, MAX_SCORE, REREAD_REWRITE, Signal, ToneResult, Verdict
 from core.wording import clipped, meter, quoted
 
 TO_COPY = "Text to copy"
-REREAD_REWRITE = "A model wrote this, so it needs a reread: it may not say what you meant."
 
 _REREAD_FIXED = (
     "The marked wording is gone. The rest needs a reread: "
@@ -122,11 +121,8 @@ def _explained(signal: Signal, result: ToneResult) -> list[b.Block]:
         b.run(f"  {_quotes(result, signal.spans)}\n{clipped(signal.why, 240)}\n"),
         b.run(f"Instead: {clipped(signal.instead, 240)}", "italic"),
     ]
-    if not signal.fixes and (example := signal.example):
-        pair = f"{quoted(example.before, 200)} → {quoted(example.after, 200)}"
-        runs.append(b.run(f"\nSomeone else's example: {pair}"))
-    elif not signal.fixes and signal.fair:
-        runs.append(b.run(f"\nSomeone else's example: {quoted(signal.fair, 200)}"))
+    if example := signal.example_line:
+        runs.append(b.run(f"\n{example}"))
     return runs
 
 

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from core.text.markup import Span
 from core.text.unread import Unread
-from core.wording import counted
+from core.wording import counted, quoted
 
 MAX_SCORE = 100
 LIMIT = "A second opinion on how the words may read, never on what their writer meant."
 NOT_ENGLISH = "This does not look like English. The rules are English, so a low score means little."
+REREAD_REWRITE = "A model wrote this, so it needs a reread: it may not say what you meant."
 
+_LONGEST_EXAMPLE = 200
 _NO_ALL_CLEAR = "Looked for {}, and found none. That is no all-clear: {}."
 _RULES_FOUND_NONE = _NO_ALL_CLEAR.format(
     "stock phrases, insults and curt punctuation", "most sharpness uses none of them"
@@ -89,6 +91,18 @@ class Signal:
     fair: str = ""
     drop: Fix | None = None
     example: WorkedExample | None = None
+
+    @property
+    def example_line(self) -> str | None:
+        """The example to show where there is no fix, labelled so as not to pass for a rewrite."""
+        if self.fixes:
+            return None
+        if self.example:
+            before, after = (quoted(each, _LONGEST_EXAMPLE) for each in self.example)
+            return f"Someone else's example: {before} → {after}"
+        if self.fair:
+            return f"A general example, not your text: {quoted(self.fair, _LONGEST_EXAMPLE)}"
+        return None
 
 
 @dataclass(frozen=True)

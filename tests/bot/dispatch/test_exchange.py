@@ -52,5 +52,5 @@ async def test_each_request_ends_in_one_line_and_a_check_names_nobody(slack, cap
     assert caplog.text.count("result=ok") == len(lines) + 1
     assert "UANA" not in caplog.text and GENERAL not in caplog.text
 
-    await slack.ana.run("/ratio many")
+    await slack.ana.run("/ratio -1 2 3")
     assert "channel=CGENERAL user=UANA result=refused" in caplog.messages[-1]

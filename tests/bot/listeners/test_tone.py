@@ -207,4 +207,5 @@ def test_a_signal_with_no_fix_shows_its_closest_example_or_else_a_general_one(ex
     result = load_pack("workplace").check("Are you even listening?")
     result = replace(result, signals=(replace(result.signals[0], example=example, fair="Hm?"),))
     shown = "“Anyone home?” → “Could you reply?”" if example else "“Hm?”"
-    assert f"Someone else's example: {shown}" in words(received_card(result)._asdict())
+    label = "Someone else's example" if example else "A general example, not your text"
+    assert f"{label}: {shown}" in words(received_card(result)._asdict())

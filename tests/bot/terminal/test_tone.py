@@ -37,7 +37,8 @@ def test_a_signal_with_no_fix_has_an_example(tonecheck, monkeypatch, example):
 
     monkeypatch.setattr(Pack, "check", check)
     shown = "“Anyone home?” → “Could you reply?”" if example else "“Hm?”"
-    assert f"Someone else's example: {shown}" in tonecheck("check", "Are you even listening?").out
+    label = "Someone else's example" if example else "A general example, not your text"
+    assert f"{label}: {shown}" in tonecheck("check", "Are you even listening?").out
     [signal] = tonecheck("check", "--json", "Are you even listening?").records[0]["signals"]
     assert signal["example"] == (example and {"before": example[0], "after": example[1]})
 
