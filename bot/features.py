@@ -1,4 +1,4 @@
-"""What an install offers, and under which names."""
+"""The features that an install can turn on, and the names of its slash commands."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -25,7 +25,7 @@ ALL_FEATURES = frozenset(Feature)
 
 
 class Commands(NamedTuple):
-    """Another app may own one of these names, so they are settings."""
+    """The names of the slash commands. They are settings, since another app may own one."""
 
     tone: str = "/tonecheck"
     mood: str = "/mood"

@@ -1,4 +1,4 @@
-"""What the demo's page can ask for. It stands where Slack's own client would."""
+"""The HTTP routes behind the demo's page, which plays the part of Slack's client."""
 
 import asyncio
 import json
@@ -35,7 +35,7 @@ _HEADERS = {
 async def _own_page_only(
     request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
 ) -> web.StreamResponse:
-    """Another site can send requests here, or point its own name at this address."""
+    """Refuses other sites' requests, to guard against CSRF and DNS rebinding."""
     if (
         request.url.host not in ("127.0.0.1", "localhost")
         or request.headers.get("Origin", f"http://{request.host}") != f"http://{request.host}"
@@ -49,6 +49,8 @@ async def _own_page_only(
 
 
 class PageRoutes:
+    """Serves the page, streams a person's screen to it, and carries out their actions."""
+
     def __init__(self, slack: StandIn) -> None:
         self.ready = asyncio.Event()  # set once the bot has connected
         self._slack = slack
@@ -131,13 +133,13 @@ class PageRoutes:
 
     async def _do(self, request: web.Request) -> web.Response:
         try:
-            deed = await request.json()
-            if deed["user"] not in RATERS:
+            action = await request.json()
+            if action["user"] not in RATERS:
                 raise KeyError("user")
-            person = SimulatedPerson(self._slack, deed["user"])
-            if deed["type"] == "paste":
-                return web.json_response({"thread_ts": self._paste(person, deed["text"])})
-            await self._carry_out(person, deed)
+            person = SimulatedPerson(self._slack, action["user"])
+            if action["type"] == "paste":
+                return web.json_response({"thread_ts": self._paste(person, action["text"])})
+            await self._carry_out(person, action)
         except InputError as error:
             return web.json_response({"problem": str(error)})
         except (TimeoutError, ConnectionError):
@@ -146,20 +148,20 @@ class PageRoutes:
             raise web.HTTPBadRequest from None
         return web.json_response({})
 
-    async def _carry_out(self, person: SimulatedPerson, deed: Json) -> None:
-        match deed["type"]:
+    async def _carry_out(self, person: SimulatedPerson, action: Json) -> None:
+        match action["type"]:
             case "message":
-                typed = deed.get("rich_text")
-                text = _as_sent(typed).strip() if typed else as_slack_sends(deed["text"])
-                await self._send(person, text, deed.get("thread_ts"))
+                typed = action.get("rich_text")
+                text = _as_sent(typed).strip() if typed else as_slack_sends(action["text"])
+                await self._send(person, text, action.get("thread_ts"))
             case "shortcut":
-                await person.global_shortcut(deed["callback_id"])
+                await person.global_shortcut(action["callback_id"])
             case "message_action":
-                await person.shortcut(CHANNEL, deed["message_ts"], deed["callback_id"])
+                await person.shortcut(CHANNEL, action["message_ts"], action["callback_id"])
             case "block_actions":
-                await person.act(deed["surface"], deed["action"], deed["values"])
+                await person.act(action["surface"], action["action"], action["values"])
             case "view_submission":
-                await person.submit(deed["values"])
+                await person.submit(action["values"])
             case "view_closed":
                 await person.dismiss()
             case "app_home_opened":

@@ -76,7 +76,7 @@ def sample_workspace() -> MockWorkspace:
     ids = {name: f"U{name.upper()}" for name in ("Jo", "Pasted", *(name for name, _ in replies))}
     ids |= {name: user for user, name in RATERS.items()}
     workspace.screens = {user: Screen(name) for name, user in ids.items()}
-    del workspace.screens[ids["Calendar"]]  # an app, and no person
+    del workspace.screens[ids["Calendar"]]  # an app, not a person
     workspace.add_channel(CHANNEL, "general", BOT_USER, *workspace.screens)
 
     def announce(

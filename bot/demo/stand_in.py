@@ -26,6 +26,8 @@ class _ResponseUrl:
 
 
 class StandIn:
+    """The mock server. It delivers payloads to the bot, and answers its calls."""
+
     def __init__(self, workspace: MockWorkspace) -> None:
         self.workspace = workspace
         self.api = WebApi(workspace, lambda file_id: f"{self.url}/upload/{file_id}")

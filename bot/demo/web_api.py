@@ -21,6 +21,8 @@ _TRIGGER_SECONDS = 3
 
 
 class WebApi:
+    """Answers Web API calls from a mock workspace, or raises `RefusedError`."""
+
     def __init__(self, workspace: MockWorkspace, upload_url: Callable[[str], str]) -> None:
         self.scopes = set(SCOPES)
         self.page_size = 100
@@ -167,7 +169,7 @@ class WebApi:
         channel, thread_ts = self._writable(arguments), arguments.get("thread_ts")
         if arguments["user"] not in channel.members:
             raise RefusedError("user_not_in_channel")
-        if not thread_ts or len(channel.thread(thread_ts)) > 1:  # or it is taken, and never shown
+        if not thread_ts or len(channel.thread(thread_ts)) > 1:  # or Slack silently drops it
             self._workspace.whisper(arguments["user"], channel.id, arguments)
         return {}
 

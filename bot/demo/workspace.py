@@ -1,4 +1,4 @@
-"""What the stand-in remembers: people, channels, messages, and what each person has open."""
+"""The mock Slack's data: people, channels, messages, and what each person has open."""
 
 import asyncio
 import secrets
@@ -31,7 +31,7 @@ class Channel:
 
 @dataclass
 class Screen:
-    """What one person alone can see."""
+    """What only one person sees: their ephemeral messages, dialog and Home tab."""
 
     name: str
     private: dict[str, Json] = field(default_factory=dict)
@@ -73,12 +73,13 @@ class MockWorkspace:
         self.touch()
 
     def react(self, channel: str, ts: str, name: str, count: int) -> None:
-        """As in Slack, `count` is exact however few of the people are listed."""
+        """Adds a reaction. As in Slack, `count` is exact even if fewer people are listed."""
         reaction = {"name": name, "count": count, "users": list(self.screens)[:count]}
         self.channels[channel].messages[ts].setdefault("reactions", []).append(reaction)
         self.touch()
 
     def whisper(self, user: str, channel: str, content: Json, replacing: str | None = None) -> None:
+        """Shows one person an ephemeral message."""
         private = self.screens[user].private
         ts = replacing or self.next_ts()
         thread_ts = private.get(ts, content).get("thread_ts")
@@ -92,6 +93,7 @@ class MockWorkspace:
         return f"{link}?thread_ts={message['thread_ts']}&cid={channel}" if is_reply else link
 
     def touch(self) -> None:
+        """Records a change, and wakes the pages that wait for one."""
         self.version += 1
         self._changed.set()
         self._changed = asyncio.Event()

@@ -77,6 +77,8 @@ class _Completion(BaseModel):
 
 
 class Rewriter:
+    """Asks one server for rewrites. `host` is the name that writers are shown."""
+
     def __init__(self, url: str, model: str = "", key: str = "", seconds: float = SECONDS) -> None:
         self.host = urlsplit(url).netloc.rpartition("@")[2]
         self.seconds = seconds

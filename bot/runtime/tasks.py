@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 GRACE_SECONDS = 15
-_LAST_WORDS_SECONDS = 5
+_APOLOGY_SECONDS = 5
 
 
 class Tasks:
@@ -29,7 +29,7 @@ class Tasks:
         A task that is cancelled after `seconds` gets a few more to tell the person who asked.
         """
         cancelled = await self._wait_then_cancel(seconds)
-        await self._wait_then_cancel(_LAST_WORDS_SECONDS)
+        await self._wait_then_cancel(_APOLOGY_SECONDS)
         return cancelled
 
     async def _wait_then_cancel(self, seconds: float) -> int:

@@ -34,7 +34,7 @@ IN_PART = "Slack gave me only part of that thread, so any total would be wrong."
 
 
 class UnreadableError(ToneCheckError):
-    """The thread is gone, or is not for this person or this bot to read."""
+    """The thread is deleted, or this person or the bot may not read it."""
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class Asker(NamedTuple):
 
 @dataclass(frozen=True)
 class Install:
-    """The app as Slack knows it: one token, for a workspace or a whole organisation."""
+    """The installed app: one token, for a workspace or a whole organisation."""
 
     slack: Slack
     identity: Identity

@@ -92,7 +92,9 @@ async def _database(settings: Settings) -> str:
         if database.file:
             nearest = next(p for p in (database.file, *database.file.parents) if p.exists())
             if not _is_writable(nearest, is_the_file=nearest == database.file):
-                raise InputError(f"{nearest} cannot be written to: mend that, or set DATABASE_URL.")
+                raise InputError(
+                    f"{nearest} cannot be written to: fix its permissions, or set DATABASE_URL."
+                )
         if not database.is_current():
             return f"{database} is to be set up, or brought up to date, by `tonecheck serve`."
         if leaving := await departures(Store(database)):

@@ -51,10 +51,12 @@ def fields(*texts: str) -> Block:
 
 
 def small_print(*lines: str) -> Block:
+    """A context block of the bot's own words, as mrkdwn."""
     return {"type": "context", "elements": [mrkdwn("\n".join(lines))]}
 
 
 def small_quote(text: str) -> Block:
+    """A context block of plain text, which may hold a person's words."""
     return {"type": "context", "elements": [plain(text)]}
 
 
@@ -63,6 +65,7 @@ def divider() -> Block:
 
 
 def run(text: str, *styles: str) -> Block:
+    """A rich text element: some text in one style."""
     element: Block = {"type": "text", "text": text}
     return element | {"style": dict.fromkeys(styles, True)} if styles else element
 

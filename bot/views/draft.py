@@ -1,4 +1,4 @@
-"""The dialog in which a draft is checked and mended."""
+"""The dialog in which a draft is checked and fixed."""
 
 from collections.abc import Sequence
 
@@ -59,7 +59,8 @@ def typed_over(earlier: str | None = None) -> list[b.Block]:
 
 
 def beyond_undo(earlier: str) -> list[b.Block]:
-    why = f"a dialog carries {MAX_METADATA:,} characters, and I store none"
+    """Says that a change cannot be undone, and shows the earlier text to copy."""
+    why = f"a dialog can remember only {MAX_METADATA:,} characters, and I store no drafts"
     told = said(f"That change is too long for Undo: {why}.")
     return told + findings.to_copy(earlier, "Before the change")
 

@@ -98,8 +98,8 @@ def _buttons(result: ToneResult, state: DraftState) -> list[b.Block]:
         how = "it" if len(shown(result.text)) <= MAX_DRAFT else "a part at a time"
         too_long = (
             f"This is too long for Edit and the other buttons: each carries {b.MAX_VALUE:,} "
-            f"characters at most, and I store none. Paste {how} into the shortcut *{DRAFT_NAME}*, "
-            f"which takes {MAX_DRAFT:,}."
+            f"characters at most, and I store no drafts. Paste {how} into the shortcut "
+            f"*{DRAFT_NAME}*, which takes {MAX_DRAFT:,}."
         )
         return [b.section(too_long)]
     offers = {"Rewrite": Action.REWRITE_DRAFT} if state.rewriter else {}

@@ -1,4 +1,4 @@
-"""The character behind an emoji's `:name:`. Both tables load late: most texts have no emoji."""
+"""Looks up an emoji's `:name:`. The tables load on first use, since most texts have none."""
 
 from functools import lru_cache
 

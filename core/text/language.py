@@ -1,4 +1,4 @@
-"""Noticing text that is plainly not English. When in doubt, it is English.
+"""Detects text that is plainly not English. Doubtful text counts as English.
 
 Names, acronyms and identifiers say nothing either way, and jargon alone is not enough:
 it takes another script, another language's everyday words or accents, or no English at all.
@@ -68,7 +68,7 @@ def is_plainly_not_english(text: str, *, is_one_sentence: bool = False) -> bool:
 
 
 def _is_foreign_clause(clause: str) -> bool:
-    """Stricter than for a sentence, since a name or a borrowed word often stands between commas."""
+    """Whether a clause is not English. It takes more than one word, which may be a name."""
     if not is_plainly_not_english(clause, is_one_sentence=True):
         return False
     _, foreign, _ = _count_evidence(clause)

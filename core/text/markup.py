@@ -1,4 +1,4 @@
-"""Slack markup, read three ways: as shown, as written, and as the writer's own prose.
+"""Turns Slack markup into plain text: what is shown, what was typed, or the writer's own prose.
 
 `written` and `prose` blank things out instead of removing them, so a position in
 their result is the same position in the markup.
@@ -105,7 +105,7 @@ def prose(markup: str) -> str:
 
 
 def marked(markup: str, spans: Collection[Span]) -> Iterator[tuple[str, bool]]:
-    """The shown text in pieces, each with whether a span covers it."""
+    """Splits the shown text into pieces, each with whether a span covers it."""
     return ((shown(part), is_marked) for part, is_marked in stretches(markup, spans))
 
 

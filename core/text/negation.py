@@ -6,7 +6,8 @@ _REACH = 120
 _GAP = r"[\s*_~]+"
 _NOT = r"(?: not | \w+n['’]t | (?:is|was|are|were|do|does|did|ca|wo|ai|would|could)nt | cannot )"
 _NEW_CLAUSE = "but|and|because|though|although|yet|how|if|when|unless|until"
-# Words that use the negation up: "nothing beats", "can't wait", "never fails", "no doubt".
+# Words that the negation applies to instead of a later one:
+# "nothing beats", "can't wait", "never fails", "no doubt".
 _SPENDS_IT = """
     only | more | than | beats? | tops | compares | rivals | better | short
     | shortage | lack | end | wait | stop | stops | help | resist | deny | denying | forget | miss
@@ -22,7 +23,7 @@ _DIRECT = re.compile(
         {_GAP} $""",
     re.VERBOSE | re.IGNORECASE,
 )
-# "I don't think it is good" negates what is thought, however far off that stands.
+# "I don't think it is good" negates "good", though several words lie between.
 _THROUGH_AN_OPINION = re.compile(
     rf"""\b(?: (?: {_NOT} | never | nobody | no\ one ) (?: {_GAP} (?:\w+ly|even|so|at\ all) )?
               {_GAP} (?: thinks? | thought | (?<!n['’]t\ )believes? | feels? | reckon | suppose

@@ -1,4 +1,4 @@
-"""A text in pieces, for a view that draws mentions, links and emoji as what they are."""
+"""Splits markup into text, mentions, links and emoji, so that a view can draw each kind."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The words by which English is told from other languages."""
+"""Word lists for telling English from other languages."""
 
 import re
 from functools import cache
@@ -62,7 +62,7 @@ FOREIGN = frozenset(" ".join(_FOREIGN.values()).split())
 _NAME_PARTICLES = "de del della der den di da du dos van von la le las los el"
 NAME_PARTICLES = frozenset(_NAME_PARTICLES.split())
 
-# Words that English shares with other languages, or has borrowed, and that so say nothing.
+# Words that English shares with other languages, or has borrowed. They are no evidence.
 _SHARED = "was die per pro non come con son van men déjà voilà touché crème brûlée jalapeño"
 SHARED = frozenset(_SHARED.split())
 

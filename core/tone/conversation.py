@@ -1,4 +1,4 @@
-"""Which way the tone of an exchange is going: by position, never by person."""
+"""Finds the trend in a conversation's scores, and charts them. It never looks at authors."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +23,8 @@ class Direction(StrEnum):
 
 @dataclass(frozen=True)
 class Trend:
+    """The direction of the scores, and the message at which it starts."""
+
     direction: Direction
     from_message: int | None = None  # counted from 1
 

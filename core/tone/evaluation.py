@@ -58,6 +58,7 @@ class Evaluation:
 def evaluate(
     pack: Pack, examples: Iterable[tuple[str, bool]], *, keep_errors: bool = False
 ) -> Evaluation:
+    """Scores each text, and counts the results against whether it should be flagged."""
     evaluation = Evaluation(pack.name, hits={rule: Counter() for rule in pack.rules})
     for_texts, for_labels = tee(examples)
     results = pack.check_many(text for text, _ in for_texts)

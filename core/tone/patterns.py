@@ -32,12 +32,15 @@ _keys_of = lru_cache(4096)(keys_of)  # rules use the same few words over and ove
 
 
 class Pattern(NamedTuple):
+    """A parsed pattern. `ending` is its final `$`, `.` or `?`, if it has one."""
+
     steps: Steps
     opens_clause: bool = False
     ending: str = ""
 
 
 def literal(phrase: str) -> Pattern:
+    """The pattern that matches exactly this phrase."""
     if not (keys := _keys_of(phrase)):
         raise InputError(f"the phrase {quoted(phrase)} has no words to look for")
     if len(keys) > MOST_WORDS:
@@ -46,6 +49,8 @@ def literal(phrase: str) -> Pattern:
 
 
 class Parser:
+    """Parses patterns. `lists` are the word lists that they can name."""
+
     def __init__(self, lists: Mapping[str, Sequence[str]]) -> None:
         self._lists = {
             f"{{{name}}}": tuple(literal(entry).steps for entry in entries)

@@ -27,6 +27,7 @@ class SelfTest(NamedTuple):
 
 
 def run_examples(pack: Pack) -> SelfTest:
+    """Runs every example in a pack, and returns how many ran and which failed."""
     outcomes = [(rule.id, *each) for rule in pack.rules.values() for each in _run(pack, rule)]
     return SelfTest(len(outcomes), [Failure(*outcome) for outcome in outcomes if outcome[2]])
 

@@ -23,7 +23,7 @@ _CHANGES_KEPT = 30
 
 
 def _named(pack: Any) -> Any:
-    """Cards from 0.1 say only whether the pack is `classic`."""
+    """Reads a pack's name. Cards from 0.1 say only whether it is `classic`."""
     return ("classic" if pack else None) if isinstance(pack, bool) else pack
 
 
@@ -53,7 +53,7 @@ class DraftState(CarriedState):
     @model_validator(mode="before")
     @classmethod
     def _from_plain_text(cls, given: Json) -> Json:
-        """Cards from 0.1 carry `text`, which is not markup."""
+        """Converts the plain `text` that cards from 0.1 carry to markup."""
         return given | {"markup": escaped(given["text"])} if "text" in given else given
 
     @classmethod
@@ -109,9 +109,11 @@ class DraftState(CarriedState):
         return edited(self.markup, self.history[-1]) if self.history else self.markup
 
     def but(self, **fields: object) -> Self:
+        """A copy with these fields changed."""
         return self.model_copy(update=fields)
 
     def after(self, change: ChangedBy) -> Self:
+        """A copy that records one more change by the app."""
         return self.but(changes=(*self.changes, change)[-_CHANGES_KEPT:])
 
     def changed_to(self, markup: str, by: ChangedBy) -> Self:
@@ -128,7 +130,7 @@ class DraftState(CarriedState):
         return state._holding(as_edited(markup), revision=self.revision + 1)
 
     def _retyped(self, markup: str) -> Self:
-        """Typing clears the history, so that Undo never takes back a person's own words.
+        """Takes in typed text, and clears the history so that Undo cannot take that back.
 
         The text still counts as changed by the app until most of its words are the writer's again.
         """

@@ -20,6 +20,8 @@ class _Hit(NamedTuple):
 
 
 class PhraseDetector:
+    """Finds the rules' phrases and patterns in drafts."""
+
     def __init__(self, rules: Sequence[PhraseRule], parser: Parser, allow: Sequence[str]) -> None:
         self._rules = {rule.id: rule for rule in rules}
         self._guards = Guards(rules, parser, allow)

@@ -1,4 +1,4 @@
-"""The little grammar that fixes need. Words are spelled as a draft's keys are."""
+"""The English grammar that fixes need. Words are lower case, with contractions expanded."""
 
 import re
 from collections.abc import Sequence
@@ -21,9 +21,10 @@ THINKING = word_set("think believe know feel guess hope suspect")
 CONTINUERS = word_set("that whether to of by for with until")
 # Their full stop looks like the end of a sentence.
 ABBREVIATIONS = word_set("e.g i.e etc vs mr mrs ms dr prof st approx inc ltd a.m p.m")
-# In a dictionary these are words, and in an office they are letters.
+# Acronyms that a dictionary also lists as words.
 INITIALS = word_set("ok pr hr id pm qa ci ui")
 
+# Dictionary words that often name a command, a branch or a user.
 _COMMANDS = word_set(
     "bash brew cargo cat curl docker git helm main master node pip python root yarn"
 )
@@ -90,6 +91,7 @@ def opens_a_question(words: Sequence[str]) -> bool:
 
 
 def may_be_a_question(words: Sequence[str]) -> bool:
+    """Whether these words open as a question can, though a statement could too."""
     if words[0] in ("do", "have"):  # these also open a request
         return opens_a_question(words)
     return words[0] in AUXILIARIES | _QUESTION_WORDS

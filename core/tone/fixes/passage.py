@@ -1,4 +1,4 @@
-"""Some words of a draft, and what stands on either side of them."""
+"""A run of words in a draft, with the words before and after it."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -62,11 +62,12 @@ class Passage:
 
     @property
     def before(self) -> list[str]:
-        """The words before it in its sentence, as far back as matters."""
+        """Up to twelve words before it in its sentence."""
         return self._spoken(max(self.sentence.first, self.first - 12), self.first)
 
     @property
     def after(self) -> list[str]:
+        """Up to twelve words after it in its sentence."""
         closing = self.draft.sentences[self.draft.words[self.last].sentence]
         return self._spoken(self.last + 1, min(closing.last, self.last + 12) + 1)
 

@@ -12,6 +12,8 @@ from core.tone.rules import StructureRule, errors_in
 
 
 class StructureDetector:
+    """Runs each rule's structure, one of `STRUCTURES`, on drafts."""
+
     def __init__(
         self, rules: Sequence[StructureRule], parser: Parser, allow: Sequence[str]
     ) -> None:

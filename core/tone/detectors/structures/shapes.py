@@ -1,4 +1,4 @@
-"""Shapes that no phrase captures: punctuation, capitals and brevity, in the writer's own prose."""
+"""Finds punctuation, capitals and curt replies in the writer's own prose."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -37,7 +37,7 @@ def lone_sarcasm(draft: Draft, words: Sequence[str]) -> Iterator[Span]:
 
 
 def ellipsis(draft: Draft, _: Sequence[str]) -> Iterator[Span]:
-    """Trailing off at the end of the message. A pause in the middle is only thinking."""
+    """Trailing off at the end of the message. One in the middle does not count."""
     for last in draft.sentences[-1:]:
         ending, is_short = draft.ending(last), last.last - last.first < _SHORT_SENTENCE
         if last.ending and is_short and "..." in ending and "?" not in ending:
