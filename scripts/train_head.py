@@ -74,6 +74,9 @@ def main(
     small: Annotated[
         bool, typer.Option("--small", help="Train afresh on the encoder of semantic-small.")
     ] = False,
+    pace: Annotated[
+        float, typer.Option(min=0, max=1, help="The share of the learning rates for --start-from.")
+    ] = 0.2,
 ) -> None:
     """Tune the encoder, and set the threshold on text that it has not seen.
 
@@ -94,7 +97,7 @@ def main(
     if not calm or len({each.target > 0.5 for each in examples}) < 2:
         raise InputError("Too little is left to learn from: give more, and more varied, texts.")
 
-    adapters, output = tune(files, examples, range(seed, seed + runs), start)
+    adapters, output = tune(files, examples, range(seed, seed + runs), start, pace if start else 1)
     encoder = Encoder(files, adapters)
     calibration = calibrate(log_odds(calm, encoder, output), false_alarms, pretrained)
     TunedHead(adapters, output, calibration).write(head)

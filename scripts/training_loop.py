@@ -48,7 +48,6 @@ RECIPES = {
 BATCH = 16
 FEWEST_STEPS = 12  # so that a small file is learned too
 WARM_UP = 0.06  # the share of the steps in which the rates rise. Then they fall to 0
-PACE_FROM_A_HEAD = 0.2  # of the rates, and for one epoch, so that it keeps what it knew
 SENTENCE_WEIGHT, KIND_WEIGHT = 0.2, 0.3
 
 
@@ -61,10 +60,14 @@ def tune(
     files: EncoderFiles,
     examples: Sequence[TrainingExample],
     seeds: Sequence[int],
-    start: Learned | None = None,
+    start: Learned | None,
+    pace: float,
 ) -> Learned:
-    """Train once for each seed, side by side, and take the mean of the runs."""
-    run = partial(_run, files, examples, start)
+    """Train once for each seed, side by side, and take the mean of the runs.
+
+    `pace` multiplies the learning rates. From a `start`, there is only one epoch.
+    """
+    run = partial(_run, files, examples, start, pace)
     if len(seeds) == 1:
         return run(seeds[0])
     threads = max(torch.get_num_threads() // len(seeds), 1)
@@ -100,13 +103,16 @@ def untrained(files: EncoderFiles, seed: int) -> Learned:
 
 
 def _run(
-    files: EncoderFiles, examples: Sequence[TrainingExample], start: Learned | None, seed: int
+    files: EncoderFiles,
+    examples: Sequence[TrainingExample],
+    start: Learned | None,
+    pace: float,
+    seed: int,
 ) -> Learned:
     recipe = RECIPES[files.pretrained]
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network = Network(files, *(start or untrained(files, seed)), device)
-    epochs, pace = (1, PACE_FROM_A_HEAD) if start else (recipe.epochs, 1)
-    order = _order(examples, epochs, Random(seed))
+    order = _order(examples, 1 if start else recipe.epochs, Random(seed))
     steps = len(order) // BATCH
     adapters = {"params": network.adapted.parameters(), "lr": pace * recipe.adapter_rate}
     output = {"params": [network.output], "lr": pace * recipe.output_rate}

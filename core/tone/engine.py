@@ -16,7 +16,7 @@ from core.tone.examples import example_library
 from core.tone.fixes.fixer import Fixer, apply_together, drop
 from core.tone.guards import Guards
 from core.tone.patterns import Parser
-from core.tone.result import NOT_ENGLISH, Signal, ToneResult
+from core.tone.result import NOT_ENGLISH, Signal, ToneResult, Verdict
 from core.tone.rules import ModelRule, PhraseRule, Rule, StructureRule
 
 _BATCH = 256
@@ -89,6 +89,7 @@ class Pack:
         by_models: list[Finding],
         unread_spans: tuple[Span, ...],
     ) -> ToneResult:
+        by_rules = _not_overruled(draft, by_rules, by_models)
         with_fixes = self._fixer.with_fixes(draft, by_rules)
         if mended := self._mended(draft.text, with_fixes):
             by_rules = with_fixes
@@ -137,7 +138,7 @@ class Pack:
         if not by_models:
             return []
         skipped = [*unread_spans, *(span for finding in by_rules for span in finding.spans)]
-        taken = {sentence for span in skipped for sentence in draft.sentences_at(span)}
+        taken = _sentences_at(draft, skipped)
         context = self._model_guards.read(draft)
         kept: defaultdict[str, list[Finding]] = defaultdict(list)
         for finding in sorted(by_models, key=lambda each: (-each.weight, -(each.confidence or 0))):
@@ -150,6 +151,28 @@ class Pack:
             ):
                 kept[rule.id].append(replace(finding, weight=weight))
         return [_merged(findings) for findings in kept.values()]
+
+
+def _not_overruled(
+    draft: Draft, by_rules: list[Finding], by_models: list[Finding]
+) -> list[Finding]:
+    """The rules' findings, less the light ones that yield to a model that is sure of no harm."""
+    if Verdict.of(_weight(by_rules)) is Verdict.MILD:
+        for cleared in by_models:
+            if isinstance(cleared.rule, ModelRule) and not cleared.weight:
+                harmless, may_yield = _sentences_at(draft, cleared.spans), cleared.rule.overrules
+                by_rules = [
+                    each
+                    for each in by_rules
+                    if not (
+                        each.rule.id in may_yield and _sentences_at(draft, each.spans) <= harmless
+                    )
+                ]
+    return by_rules
+
+
+def _sentences_at(draft: Draft, spans: Iterable[Span]) -> set[int]:
+    return {sentence for span in spans for sentence in draft.sentences_at(span)}
 
 
 def _merged(findings: list[Finding]) -> Finding:

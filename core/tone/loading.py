@@ -36,12 +36,12 @@ def load_pack(name_or_file: str | Path = "workplace", *, encoder: Path | None = 
     """
     layers = _Layers()
     path = layers.read(str(name_or_file), Path())
-    rules = {rule.id: rule for rule in layers.rules.values() if rule.weight}
-    models = [_model(rule, encoder) for rule in rules.values() if isinstance(rule, ModelRule)]
+    rules = [rule for rule in layers.rules.values() if rule.weight]
+    models = [_model(rule, encoder) for rule in rules if isinstance(rule, ModelRule)]
     try:
         pack = Pack(
             layers.name,
-            (rules | {model.rule.id: model.rule for model in models}).values(),
+            rules,
             lists=layers.lists,
             allow=layers.allow,
             as_given=layers.as_given,
@@ -177,4 +177,4 @@ def _spelled(text: str) -> str:
 def _model(rule: ModelRule, encoder: Path | None) -> "LoadedModel":
     from core.tone.detectors.model.loading import load_model  # slow, so only when wanted
 
-    return load_model(rule, encoder, read_rule_file(BUILT_IN["semantic-small"]))
+    return load_model(rule, encoder)

@@ -146,6 +146,8 @@ class ModelRule(RuleKeys):
     """The trained model's file."""
     sure_weight: Weight | None = None
     """The weight when the model is sure."""
+    overrules: tuple[str, ...] = ()
+    """The ids of light rules that yield where the model is sure that their sentence is harmless."""
     kinds: dict[str, Kind] = {}
     """The card's wording for each kind of sharpness that the model can name."""
 

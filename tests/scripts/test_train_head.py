@@ -3,6 +3,7 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from random import Random
+from zlib import crc32
 
 import numpy as np
 import pytest
@@ -18,6 +19,8 @@ from core.tone.detectors.model.windows import WindowReader
 from core.tone.draft import Draft
 
 ROOT = Path(__file__).parents[2]
+
+pytestmark = pytest.mark.slow  # even importing PyTorch takes seconds
 
 
 @pytest.fixture(autouse=True)
@@ -40,7 +43,6 @@ def labelled(threads):
     return Path("ours.csv")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("small", [False, True])
 def test_a_team_can_train_its_own_head(torch, monkeypatch, small):
     monkeypatch.setattr("training_loop.BATCH", 4)
@@ -52,7 +54,6 @@ def test_a_team_can_train_its_own_head(torch, monkeypatch, small):
     assert ours.check("Printer 40 is jammed.").score == 0
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("pack", ["semantic", "semantic-small"])
 def test_a_head_that_is_adjusted_keeps_what_it_knew(torch, monkeypatch, pack):
     monkeypatch.setattr("training_loop.BATCH", 4)
@@ -73,7 +74,6 @@ def test_too_few_threads_are_refused(torch):
         import_module("train_head").main(labelled(9), Path("head.json"))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("pretrained", [LARGE, SMALL], ids=["large", "small"])
 def test_the_product_computes_what_training_did(torch, pretrained):
     from training_loop import untrained
@@ -146,3 +146,35 @@ def test_joining_drafts_loses_none_and_keeps_each_barb_marked():
     assert sorted(w for each in joined for w in each.text.split()) == sorted(t.text for t in texts)
     for each in joined:
         assert each.sharp == tuple(word for word in each.text.split() if "barb" in word)
+
+
+def test_the_shipped_heads_two_passes_never_learn_from_held_out_text(torch, monkeypatch):
+    import train_head
+    import train_shipped_head
+    from training_examples import tokenised
+    from training_loop import KINDS, Learned
+
+    learned = []
+
+    def stop_before_tuning(files, examples, *_):
+        return Learned({}, np.zeros((files.pretrained.dimensions + 1, 1 + len(KINDS)), "f4"))
+
+    def noting(texts, reader):
+        learned.append({each.text for each in texts})
+        return tokenised(texts[:200], reader)
+
+    monkeypatch.setattr(train_head, "tune", stop_before_tuning)
+    monkeypatch.setattr(train_head, "tokenised", noting)
+    monkeypatch.setattr(train_shipped_head, "LINES_USED", 1)
+    rows = [{"text": f"Comment {n}", "label": n % 2, "thread": n, "rating": 3} for n in range(30)]
+    comments = jsonl("comments.jsonl", *rows)
+    chat, warm = (
+        jsonl(f"{name}.jsonl", *({"text": f"{name} {n}", "label": 0} for n in (1, 2)))
+        for name in ("chat", "warm")
+    )
+    train_shipped_head.main(Path("head"), comments, chat, warm, [comments], [warm])
+    held_out = {f"Comment {n}" for n in range(30) if crc32(str(n).encode()) % 3 == 0}
+    assert len(learned) == 2 and read_head(Path("head")).pretrained is LARGE
+    for texts in learned:
+        assert {"warm 1", *({row["text"] for row in rows} - held_out)} <= texts
+        assert held_out and texts.isdisjoint({"warm 2", "chat 1", "chat 2", *held_out})

@@ -15,7 +15,8 @@ class Finding:
     """A rule that fired, and where.
 
     Only a model gives a `confidence`, the `kind` of sharpness if it is sure of one, and
-    `kind_chances`, which is the probability of each kind.
+    `kind_chances`, which is the probability of each kind. A weight of 0 says that the model is
+    sure that these sentences are harmless.
     """
 
     rule: Rule

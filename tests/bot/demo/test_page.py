@@ -9,7 +9,8 @@ from playwright.async_api import async_playwright, expect
 from bot.demo.run import demo
 from bot.settings import RuleSettings
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")  # the loop of the one browser
+# The tests share one browser, and so its event loop.
+pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="module")]
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None

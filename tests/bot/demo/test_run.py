@@ -3,9 +3,12 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 from tests.harness import TONECHECK, free_port
 
 
+@pytest.mark.slow
 def test_the_command_ignores_real_settings_and_stops_on_ctrl_c(tmp_path):
     port = free_port()
     real = {"SLACK_BOT_TOKEN": "bad", "DATABASE_URL": "sqlite:///real.db", "HOST": "a.example"}

@@ -1,6 +1,9 @@
+import pytest
+
 from tests.harness import GENERAL, controls, live_markup, parts, until, words
 
 
+@pytest.mark.slow
 async def test_a_paged_thread_of_200_with_a_restart_in_the_middle(stand_in):
     stand_in.api.page_size = 15
     thread, ana = stand_in.thread(200), stand_in.ana

@@ -98,6 +98,7 @@ async def test_retention_deletes_old_labels(stand_in, monkeypatch):
         await until(lambda: stored_replies(stand_in) == {thread.replies[0]})
 
 
+@pytest.mark.slow
 async def test_every_acked_label_survives_kill_9_under_load(stand_in):
     thread, acked = stand_in.thread(1_000), set()
 

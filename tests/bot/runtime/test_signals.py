@@ -39,6 +39,7 @@ signals.exit_soon()
     assert ended.returncode == 1 and b"exiting now" in ended.stderr
 
 
+@pytest.mark.slow
 async def test_sighup_loads_the_rules_again_unless_they_are_wrong(stand_in, tmp_path):
     async def score_after_saving(text, logged):
         rules.write_text(text)
@@ -55,6 +56,7 @@ async def test_sighup_loads_the_rules_again_unless_they_are_wrong(stand_in, tmp_
         assert await score_after_saving("mute = [", "kept the old rules: ") == muted
 
 
+@pytest.mark.slow
 async def test_sighup_during_the_imports_does_not_kill_the_bot(stand_in):
     project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())
     module, function = project["project"]["scripts"]["tonecheck"].split(":")

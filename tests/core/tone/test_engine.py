@@ -29,7 +29,7 @@ class EverySentence:
 
 
 def loaded_model(rule, _encoder):
-    return LoadedModel(rule, EverySentence(rule))
+    return LoadedModel(EverySentence(rule))
 
 
 def pack_with(**model):

@@ -13,6 +13,7 @@ from core.tone.draft import Draft
 from core.tone.rules import ModelRule
 
 SURE_OF_KIND = 0.8
+SURELY_HARMLESS = 1.5  # how far below the threshold, in log-odds
 
 _PLAIN_TOKENS = 254
 
@@ -28,7 +29,17 @@ class TunedDetector:
     def detect(self, drafts: Sequence[Draft]) -> Iterator[list[Finding]]:
         threshold = self._calibration.threshold
         for sentences in scored_sentences(drafts, self._encoder, self._output):
-            yield [self._finding(each) for each in sentences if each.log_odds > threshold]
+            sharp = [self._finding(each) for each in sentences if each.log_odds > threshold]
+            yield sharp + self._surely_harmless(sentences)
+
+    def _surely_harmless(self, sentences: list[ScoredSentence]) -> list[Finding]:
+        """A finding of weight 0, with the sentences that are far below the threshold."""
+        if not self._encoder.reader.pretrained.reads_context:
+            return []
+        limit = self._calibration.threshold - SURELY_HARMLESS
+        doubtful = {each.span for each in sentences if each.log_odds >= limit}
+        spans = tuple(each.span for each in sentences if each.span not in doubtful)
+        return [Finding(self._rule, spans, 0)] if spans else []
 
     def token_count(self, draft: Draft) -> int:
         return sum(len(window.tokens) for window in self._encoder.reader.windows(draft))

@@ -99,6 +99,7 @@ def test_it_asks_only_for_the_files_and_sends_no_token(hub, monkeypatch):
     assert not any("hf_secret" in str(headers) for *_, headers in hub.requests)
 
 
+@pytest.mark.slow
 def test_a_refused_download_gets_one_sentence(tmp_path):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

@@ -46,6 +46,7 @@ def overwrite(path, filler):
         file.write(filler * 4096)
 
 
+@pytest.mark.slow
 def test_the_built_graph_computes_what_the_published_one_does():
     encoder = Encoder(files := encoder_files(SMALL, None), {})
     ids = np.array([encoder.reader.windows(Draft(SHARP))[0].tokens])
@@ -122,3 +123,28 @@ def test_a_cache_that_cannot_be_written_is_done_without(built):
 def test_threads_follow_the_share_of_the_processors(monkeypatch):
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # joblib reads it beside a container's quota
     assert Encoder(encoder_files(SMALL, None), ONE_LAYER).threads == 1
+
+
+@pytest.mark.parametrize("name", ["semantic", "british+model"])
+@pytest.mark.slow
+def test_a_folder_with_only_the_small_encoder_goes_on_with_it(folder, name):
+    pack = load_pack(name, encoder=folder)
+    assert "Going on with the smaller model" in pack.fallback
+    assert pack.check(SHARP).signals == load_pack("semantic-small").check(SHARP).signals != ()
+    assert pack.check("I owe you an apology for ignoring your warning.").score == 0
+
+
+def test_an_offline_cache_with_only_the_small_encoder_goes_on_with_it(
+    tonecheck, tmp_path, monkeypatch
+):
+    cached = encoder_files(SMALL, None).tokenizer.parents[2]
+    (tmp_path / cached.name).symlink_to(cached)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    ran = tonecheck("check", "--rules", "semantic", SHARP)
+    assert ran.status == 0 and "smaller model" in ran.err and "A model " in ran.out
+
+
+def test_a_folder_with_no_encoder_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"TONECHECK_ENCODER.*model\.safetensors is missing"):
+        load_pack("semantic", encoder=tmp_path)

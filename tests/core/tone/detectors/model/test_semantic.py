@@ -9,7 +9,8 @@ from core.tone.detectors.model.detector import TunedDetector
 from core.tone.detectors.model.download import encoder_files
 from core.tone.detectors.model.encoder import Encoder
 from core.tone.detectors.model.heads import Calibration, TunedHead, read_head
-from core.tone.detectors.model.pretrained import SMALL
+from core.tone.detectors.model.pretrained import LARGE, SMALL
+from core.tone.detectors.model.scoring import scored_sentences
 from core.tone.draft import Draft
 from tests.harness import words
 
@@ -129,6 +130,7 @@ def test_harmless_kinds_are_seldom_flagged(pack, kind, most):
 
 
 @pytest.mark.parametrize(("label", "least", "most"), [(1, 0.85, 1), (0, 0, 0.08)])
+@pytest.mark.slow
 def test_it_catches_barbed_drafts_and_lets_harmless_ones_be(pack, label, least, most):
     lines = (Path(__file__).parents[2] / "probes/drafts.jsonl").read_text("utf-8").splitlines()
     texts = [row["text"] for row in map(json.loads, lines) if row["label"] == label]
@@ -169,3 +171,48 @@ def test_a_head_is_as_readable_as_any_other_new_file(pack):
     read_head(pack.rules["model-reading"].head).write(head := Path("ours.safetensors"))
     (other := Path("other")).touch()
     assert head.stat().st_mode == other.stat().st_mode
+
+
+@pytest.mark.parametrize(
+    "text", ["Where did you get that lovely scarf???", "Thanks mate. Shit happens!"]
+)
+def test_a_light_rule_yields_only_to_the_large_model(pack, text):
+    assert 0 < load_pack("workplace").check(text).score <= 20
+    assert (pack.check(text).score == 0) == (pack.name == "semantic")
+
+
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [
+        ("Fine.", 35),
+        ("K", 30),
+        ("Sounds good, I'll take care of it!", 0),
+        ("Per my last email, I've attached the document again. No worries.", 37),
+        ("Friendly reminder: timesheets are due on Friday.", 15),
+    ],
+)
+def test_stock_phrases_keep_their_scores(pack, text, score):
+    assert pack.check(text).score == score
+
+
+def test_a_teams_own_light_rule_never_yields():
+    Path("team.toml").write_text(
+        'extends = "semantic"\n[rules.synergy]\nweight = 5\nphrases = ["synergy"]'
+    )
+    assert load_pack("team.toml").check("Thanks, the synergy slides are in the folder.").score == 5
+
+
+def test_every_overruled_id_is_a_light_rule(pack):
+    assert all(pack.rules[id].weight <= 20 for id in pack.rules["model-reading"].overrules)
+
+
+def test_in_a_long_draft_a_sentence_must_also_be_sharp_alone(monkeypatch):
+    def sharp_only_in_company(_, windows):
+        return [[np.full(1, 9.0 * (len(w.sentences) > 1) - 3)] * len(w.sentences) for w in windows]
+
+    head = read_head(load_pack("semantic").rules["model-reading"].head)
+    encoder, output = Encoder(encoder_files(LARGE, None), head.adapters), np.array([[1.0], [0.0]])
+    monkeypatch.setattr(Encoder, "sentence_vectors", sharp_only_in_company)
+    drafts = [Draft(" ".join(FILLER * times)) for times in (1, 2)]
+    short, long = scored_sentences(drafts, encoder, output)
+    assert ({each.log_odds for each in short}, {each.log_odds for each in long}) == ({6}, {-3.5})
