@@ -174,7 +174,7 @@ def test_a_head_is_as_readable_as_any_other_new_file(pack):
 
 
 @pytest.mark.parametrize(
-    "text", ["Where did you get that lovely scarf???", "Thanks mate. Shit happens!"]
+    "text", ["Thanks man....", "Thanks mate. Shit happens!"]
 )
 def test_a_light_rule_yields_only_to_the_large_model(pack, text):
     assert 0 < load_pack("workplace").check(text).score <= 20
@@ -186,12 +186,13 @@ def test_a_light_rule_yields_only_to_the_large_model(pack, text):
     [
         ("Fine.", 35),
         ("K", 30),
+        ("Can you send it???", 15),
         ("Sounds good, I'll take care of it!", 0),
         ("Per my last email, I've attached the document again. No worries.", 37),
         ("Friendly reminder: timesheets are due on Friday.", 15),
     ],
 )
-def test_stock_phrases_keep_their_scores(pack, text, score):
+def test_stock_phrases_and_pressing_marks_keep_their_scores(pack, text, score):
     assert pack.check(text).score == score
 
 
