@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from itertools import islice
 
@@ -77,6 +78,12 @@ class Pack:
         """How many tokens the pack's models read to check a text; 0 if it has none."""
         draft = self._draft(text)
         return sum(model.token_count(draft) for model in self._models)
+
+    def without_models(self) -> "Pack":
+        """A copy in which only the rules run."""
+        pack = copy(self)
+        pack._models, pack.uses_model = (), False
+        return pack
 
     def _draft(self, text: str) -> Draft:
         require_length(text)

@@ -28,7 +28,12 @@ class SelfTest(NamedTuple):
 
 def run_examples(pack: Pack) -> SelfTest:
     """Runs every example in a pack, and returns how many ran and which failed."""
-    outcomes = [(rule.id, *each) for rule in pack.rules.values() for each in _run(pack, rule)]
+    rules_alone = pack.without_models()  # or a model could overrule a light rule's example
+    outcomes = [
+        (rule.id, *each)
+        for rule in pack.rules.values()
+        for each in _run(pack if rule.head else rules_alone, rule)
+    ]
     return SelfTest(len(outcomes), [Failure(*outcome) for outcome in outcomes if outcome[2]])
 
 

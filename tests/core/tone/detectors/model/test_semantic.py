@@ -12,6 +12,7 @@ from core.tone.detectors.model.heads import Calibration, TunedHead, read_head
 from core.tone.detectors.model.pretrained import LARGE, SMALL
 from core.tone.detectors.model.scoring import scored_sentences
 from core.tone.draft import Draft
+from core.tone.self_test import run_examples
 from tests.harness import words
 
 PROBES = json.loads(Path(__file__).with_name("harmless_probes.json").read_text())["probes"]
@@ -106,10 +107,8 @@ def test_loading_it_again_builds_no_second_encoder(pack, monkeypatch):
     assert load_pack(pack.name).check(SHARP) == pack.check(SHARP)
 
 
-def test_its_examples_and_near_misses(pack):
-    rule = pack.rules["model-reading"]
-    for text in rule.examples + rule.near_misses:
-        assert (rule.id in [s.id for s in pack.check(text).signals]) == (text in rule.examples)
+def test_every_rule_passes_its_own_examples_beside_the_model(pack):
+    assert run_examples(pack).failures == []
 
 
 def test_an_apology_excuses_only_its_own_sentence(pack):
@@ -173,9 +172,7 @@ def test_a_head_is_as_readable_as_any_other_new_file(pack):
     assert head.stat().st_mode == other.stat().st_mode
 
 
-@pytest.mark.parametrize(
-    "text", ["Thanks man....", "Thanks mate. Shit happens!"]
-)
+@pytest.mark.parametrize("text", ["Thanks man....", "Thanks mate. Shit happens!"])
 def test_a_light_rule_yields_only_to_the_large_model(pack, text):
     assert 0 < load_pack("workplace").check(text).score <= 20
     assert (pack.check(text).score == 0) == (pack.name == "semantic")
