@@ -3,8 +3,7 @@
 import os
 import socket
 import subprocess
-import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from hashlib import sha1
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
@@ -16,7 +15,7 @@ from core.tone.detectors.model import download
 from core.tone.detectors.model.pretrained import SMALL
 from tests.harness import TONECHECK
 
-BODY = b"0123456789abcdef" * 4096 * 4
+BODY = b"0123456789abcdef" * 4096
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -33,12 +32,11 @@ class Hub(BaseHTTPRequestHandler):
         self.do_HEAD()
         self.wfile.write(BODY[:20_000])
         self.hang_at("body")
-        for start in range(20_000, len(BODY), 16_384):
-            time.sleep(self.server.pause)
-            self.wfile.write(BODY[start : start + 16_384])
+        self.wfile.write(BODY[20_000:])
 
     def hang_at(self, stage):
         if self.server.hangs_at == stage:
+            self.server.is_hanging.set()
             self.server.test_over.wait()
 
     def log_message(self, *_):
@@ -49,7 +47,7 @@ class Hub(BaseHTTPRequestHandler):
 def hub(monkeypatch, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.hangs_at, server.test_over = None, Event()
-        server.requests, server.pause = [], 0
+        server.requests, server.is_hanging = [], Event()
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}"
         template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, address)
@@ -82,13 +80,19 @@ def test_a_hub_that_hangs_is_given_up_on(hub, monkeypatch, tmp_path, stage):
     assert not list(tmp_path.rglob("*.incomplete"))
 
 
-@pytest.mark.slow
 def test_a_start_waits_for_another_that_is_downloading(hub, monkeypatch):
-    hub.pause = 0.15  # so that each file takes twice as long as the patience
-    monkeypatch.setattr(download, "PATIENCE", 1)
+    """It must not begin a download of its own, whose silence would look like a dead network."""
+    hub.hangs_at = "body"
+    monkeypatch.setattr(download, "PATIENCE", 60)
     with ThreadPoolExecutor(2) as starts:
-        first, second = starts.map(download.encoder_files, [SMALL] * 2, [None] * 2)
-    assert first == second
+        first = starts.submit(download.encoder_files, SMALL, None)
+        assert hub.is_hanging.wait(60)
+        asked = len(hub.requests)
+        second = starts.submit(download.encoder_files, SMALL, None)
+        wait([second], 0.5)
+        asked_meanwhile = len(hub.requests) - asked
+        hub.test_over.set()
+        assert first.result() == second.result() and asked_meanwhile == 0
     assert [method for method, *_ in hub.requests].count("GET") == 2
 
 
